@@ -1,0 +1,51 @@
+"""The package behind the course. Data flows one way: text -> Corpus -> model.fit -> Vectors -> evaluate."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from wvcourse import figures as figures
+    from wvcourse.figures import explore as explore
+    from wvcourse.models.cooccurrence import cooccurrence as cooccurrence
+    from wvcourse.models.svd import svd as svd
+    from wvcourse.models.training import DivergenceError as DivergenceError
+    from wvcourse.models.word2vec import Word2Vec as Word2Vec
+    from wvcourse.support.tables import Table as Table
+    from wvcourse.text import datasets as datasets
+    from wvcourse.text.corpus import Corpus as Corpus
+    from wvcourse.text.phrases import Phrases as Phrases
+    from wvcourse.text.tokens import tokenize as tokenize
+    from wvcourse.text.vocabulary import UnknownWordError as UnknownWordError
+    from wvcourse.text.vocabulary import Vocabulary as Vocabulary
+    from wvcourse.vectors import evaluate as evaluate
+    from wvcourse.vectors.vectors import Vectors as Vectors
+
+# Each name is imported when first used, so a program waits for numba or matplotlib only if it needs them.
+_MODULES = {"datasets": "text.datasets", "evaluate": "vectors.evaluate", "figures": "figures"}
+_HOMES = {
+    "Corpus": "text.corpus",
+    "DivergenceError": "models.training",
+    "Phrases": "text.phrases",
+    "Table": "support.tables",
+    "UnknownWordError": "text.vocabulary",
+    "Vectors": "vectors.vectors",
+    "Vocabulary": "text.vocabulary",
+    "Word2Vec": "models.word2vec",
+    "cooccurrence": "models.cooccurrence",
+    "explore": "figures",
+    "svd": "models.svd",
+    "tokenize": "text.tokens",
+}
+__all__ = [*_MODULES, *_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return import_module(f"wvcourse.{_MODULES[name]}")
+    if name in _HOMES:
+        return getattr(import_module(f"wvcourse.{_HOMES[name]}"), name)
+    raise AttributeError(f"module 'wvcourse' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

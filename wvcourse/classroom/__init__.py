@@ -1,0 +1,1 @@
+"""Getting the course into the hands of a learner or a class."""

@@ -1,0 +1,1 @@
+"""The numba code: arrays in, arrays out. Start with `output_layer.py`, then `word2vec.py`."""

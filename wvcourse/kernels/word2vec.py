@@ -1,0 +1,84 @@
+"""Skip-gram and CBOW. They differ only in which input rows make `hidden`, and which word it predicts."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wvcourse.kernels.jit import inline, kernel
+from wvcourse.kernels.output_layer import OutputLayer, RowIds, Workspace, predict
+from wvcourse.kernels.rows import Rows, load, prefetch, store, zero_row
+from wvcourse.kernels.sampling import Chances, Ids, dynamic_window, subsample
+
+Offsets = NDArray[np.int64]
+
+
+@inline
+def learn_from_row(
+    inputs: Rows, row: int, target: int, layer: OutputLayer, rate: np.float32, work: Workspace
+) -> None:
+    """Predict `target` from one input row."""
+    step = predict(load(inputs, row), target, layer, rate, work)
+    store(inputs, row, load(inputs, row) + step)
+
+
+@inline
+def learn_from_mean(
+    inputs: Rows, rows: RowIds, target: int, layer: OutputLayer, rate: np.float32, work: Workspace
+) -> None:
+    """Predict `target` from the mean of C input rows.
+
+    The true gradient would give each row step / C. Like word2vec.c, gensim and fastText we give each the
+    whole step, which is the gradient with a learning rate C times as large for the inputs.
+    """
+    total = zero_row(inputs)
+    for row in rows:
+        total += load(inputs, row)
+    step = predict(np.float32(1 / len(rows)) * total, target, layer, rate, work)
+    for row in rows:
+        store(inputs, row, load(inputs, row) + step)
+
+
+@kernel
+def skipgram(
+    tokens: Ids, offsets: Offsets, rate: np.float32, work: Workspace,
+    inputs: Rows, layer: OutputLayer, keep: Chances, window: int,
+) -> None:  # fmt: skip
+    """Each word predicts each of its neighbours."""
+    for s in range(len(offsets) - 1):
+        length = subsample(tokens[offsets[s] : offsets[s + 1]], keep, work.sentence, work.generator)
+        words = work.sentence[:length]
+        for centre in range(length):
+            _prefetch_ahead(words, centre, window, inputs, layer)
+            start, end = dynamic_window(centre, length, window, work.generator)
+            for neighbour in range(start, end):
+                if neighbour != centre:
+                    learn_from_row(inputs, words[centre], words[neighbour], layer, rate, work)
+
+
+@kernel
+def cbow(
+    tokens: Ids, offsets: Offsets, rate: np.float32, work: Workspace,
+    inputs: Rows, layer: OutputLayer, keep: Chances, window: int,
+) -> None:  # fmt: skip
+    """The neighbours, averaged, predict the word between them."""
+    for s in range(len(offsets) - 1):
+        length = subsample(tokens[offsets[s] : offsets[s + 1]], keep, work.sentence, work.generator)
+        words = work.sentence[:length]
+        for centre in range(length):
+            _prefetch_ahead(words, centre, window, inputs, layer)
+            start, end = dynamic_window(centre, length, window, work.generator)
+            size = 0
+            for neighbour in range(start, end):
+                work.context[size] = words[neighbour]
+                size += int(neighbour != centre)
+            if size > 0:
+                learn_from_mean(inputs, work.context[:size], words[centre], layer, rate, work)
+
+
+@inline
+def _prefetch_ahead(words: Ids, centre: int, window: int, inputs: Rows, layer: OutputLayer) -> None:
+    """Send for the rows of the words that are about to enter the window."""
+    entering = centre + window + 1
+    for word in words[0 if centre == 0 else entering : entering + 1]:
+        prefetch(inputs, word)
+        if not layer.hierarchical:
+            prefetch(layer.outputs, word)

@@ -1,0 +1,95 @@
+"""How often each word is found near each other word: chapter 02."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from wvcourse.kernels.counting import count_neighbours
+from wvcourse.support.arguments import whole_number
+from wvcourse.support.progress import progress
+from wvcourse.text.corpus import Corpus, as_corpus
+from wvcourse.text.vocabulary import unknown_word
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Cooccurrence:
+    """`matrix[i, j]` is how often `contexts[j]` is near `words[i]`. So is `counts[word, context]`."""
+
+    words: list[str]
+    contexts: list[str]
+    matrix: sparse.csr_array
+
+    def __getitem__(self, pair: tuple[str, str]) -> int:
+        word, context = pair
+        for wanted, known in (word, self.words), (context, self.contexts):
+            if wanted not in known:
+                raise unknown_word(wanted, known, times_seen=None)
+        return int(self.matrix[self.words.index(word), self.contexts.index(context)])
+
+    def __repr__(self) -> str:
+        return (
+            f"Cooccurrence({len(self.words):,} words x {len(self.contexts):,} contexts, "
+            f"{self.matrix.nnz:,} cells not zero)"
+        )
+
+
+def cooccurrence(
+    corpus: Iterable[Iterable[str]],
+    window: int = 5,
+    *,
+    words: Iterable[str] | None = None,
+    contexts: Iterable[str] | None = None,
+) -> Cooccurrence:
+    """Count, for each word, the tokens up to `window` places to its left and right in the same sentence.
+
+    `words` chooses the rows (default: the whole vocabulary) and `contexts` the columns (default: the same
+    as the rows). A token that is not chosen still takes up its place in a window.
+    """
+    corpus = as_corpus(corpus)
+    window = whole_number("window", window, 1, 10_000)
+    words = _word_list("words", corpus.vocabulary if words is None else words)
+    contexts = words if contexts is None else _word_list("contexts", contexts)
+
+    row_of, column_of = _place_of_each_token(corpus, words), _place_of_each_token(corpus, contexts)
+    sentence_of = np.repeat(np.arange(len(corpus), dtype=np.int32), np.diff(corpus.offsets))
+    chosen = np.flatnonzero(row_of >= 0)
+    # Row i of this sparse matrix lists every position of word i in the corpus.
+    places = sparse.csr_array(
+        (np.ones(len(chosen), bool), (row_of[chosen], chosen)), (len(words), corpus.n_tokens)
+    )
+
+    tally, hit = np.zeros(len(contexts), np.int64), np.zeros(len(contexts), np.int32)
+    columns, counts = [], []
+    for row in progress(range(len(words)), label="Counting", unit=" words", total=len(words)):
+        positions = places.indices[places.indptr[row] : places.indptr[row + 1]].astype(np.int64)
+        n = count_neighbours(positions, sentence_of, column_of, window, tally, hit)
+        columns.append(np.sort(hit[:n]))
+        counts.append(tally[columns[-1]])
+        tally[columns[-1]] = 0
+
+    row_starts = np.cumsum([0, *map(len, columns)])
+    cells = (np.concatenate(counts), np.concatenate(columns), row_starts)
+    return Cooccurrence(words, contexts, sparse.csr_array(cells, shape=(len(words), len(contexts))))
+
+
+def _word_list(name: str, words: Iterable[str]) -> list[str]:
+    listed = list(words)
+    if isinstance(words, str) or not all(isinstance(word, str) for word in listed):
+        raise TypeError(f"{name} must be a list of words, such as corpus.vocabulary.top(1000).")
+    if not listed:
+        raise ValueError(f"There are no {name} to count.")
+    if len(set(listed)) < len(listed):
+        raise ValueError(f"{Counter(listed).most_common(1)[0][0]!r} is listed twice in {name}.")
+    return listed
+
+
+def _place_of_each_token(corpus: Corpus, chosen: list[str]) -> NDArray[np.int32]:
+    """For each token of the corpus, its word's place in `chosen`, or -1."""
+    ids = corpus.vocabulary.encode(chosen)
+    place = np.full(len(corpus.vocabulary), -1, dtype=np.int32)
+    place[ids[ids >= 0]] = np.flatnonzero(ids >= 0)
+    return place[corpus.tokens]

@@ -1,0 +1,120 @@
+"""What word2vec and its relatives share: the output layer's set-up, subsampling, and the loop over the text."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wvcourse.kernels.output_layer import OutputLayer, Workspace, new_workspace
+from wvcourse.kernels.rows import to_rows
+from wvcourse.kernels.sampling import alias_table
+from wvcourse.models.huffman import HuffmanTree
+from wvcourse.support.progress import progress
+from wvcourse.text.corpus import Corpus
+
+NOISE_POWER = 0.75
+
+# Trains on some sentences: (tokens, offsets, learning rate, workspace).
+Learn = Callable[[NDArray[np.int32], NDArray[np.int64], np.float32, Workspace], None]
+
+
+class DivergenceError(ArithmeticError):
+    """The steps were so large that training made the model worse and worse."""
+
+    def __str__(self) -> str:
+        return f"Training diverged at learning_rate={self.args[0]:g}. Try a lower one; 0.025 to 0.1 is usual."
+
+
+def keep_probabilities(counts: NDArray, sample: float) -> NDArray[np.float64]:
+    """The chance that subsampling keeps a token of each word: sqrt(t/f) + t/f, as in word2vec.c.
+
+    f is the word's share of the text and t is `sample`; 0 keeps everything. In a small vocabulary every word
+    has a large share, and the rule would throw most of a toy corpus away. So under 10,000 words t is scaled
+    up in proportion: at the usual 1e-4, a word no commoner than the average is then never dropped.
+    """
+    if sample == 0:
+        return np.ones(len(counts))
+    t = sample * max(1, 10_000 / len(counts))
+    f = counts / counts.sum()
+    return np.minimum(1, np.sqrt(t / f) + t / f)
+
+
+def output_layer(counts: NDArray, dim: int, hierarchical: bool) -> OutputLayer:
+    """Output vectors at zero, with a Huffman tree or a noise distribution made from the word counts."""
+    tree = HuffmanTree(counts if hierarchical else [])
+    noise = alias_table(np.ones(1) if hierarchical else counts**NOISE_POWER)
+    n_rows = len(tree.children) if hierarchical else len(counts)
+    outputs = to_rows(np.broadcast_to(np.float32(0), (n_rows, dim)))
+    return OutputLayer(outputs, hierarchical, noise, tree.path_starts, tree.path_forks, tree.path_turns)
+
+
+def train(
+    learn: Learn,
+    corpus: Corpus,
+    *,
+    learning_rate: float,
+    epochs: int,
+    negatives: int,
+    threads: int,
+    seed: int,
+    cost_per_token: int,
+) -> list[float]:
+    """Run `learn` over the corpus, a chunk at a time, and return each epoch's mean loss per prediction.
+
+    Threads update the same vectors without locks ("Hogwild"). Two rarely meet on one row, and little is lost
+    when they do, but the result then varies from run to run. `cost_per_token`, in multiplications, keeps a
+    chunk to a fraction of a second, so that the progress bar moves and Ctrl-C is heard.
+    """
+    chunks = split_into_chunks(corpus.offsets, most_tokens=max(1000, 200_000_000 // cost_per_token))
+
+    def run_chunk(epoch: int, offsets: NDArray[np.int64]) -> NDArray[np.float64]:
+        done = (epoch + offsets[0] / corpus.n_tokens) / epochs
+        rate = np.float32(learning_rate * (1 - done))  # falls in a straight line towards 0
+        chunk_seed = np.random.SeedSequence([seed, epoch, int(offsets[0])])
+        work = new_workspace(int(np.diff(offsets).max(initial=0)), negatives, chunk_seed)
+        learn(corpus.tokens, offsets, rate, work)
+        loss, _, questions = work.totals
+        if not loss <= 3 * np.log(2) * questions:  # a coin toss costs log 2 a question; NaN fails this too
+            raise DivergenceError(learning_rate)
+        return work.totals
+
+    losses = []
+    pool = ThreadPoolExecutor(threads)
+    try:
+        with progress(label="Training", unit=" tokens", total=epochs * corpus.n_tokens, delay=0) as bar:
+            run_chunk(0, corpus.offsets[:1].copy())  # no text: compiles the kernel here, where Ctrl-C reaches
+            for epoch in range(epochs):
+                totals = np.zeros(3)
+                for offsets, chunk_totals in zip(chunks, pool.map(partial(run_chunk, epoch), chunks)):
+                    totals += chunk_totals
+                    bar.update(int(offsets[-1] - offsets[0]))
+                loss, predictions, _ = totals.tolist()
+                losses.append(loss / predictions if predictions else np.nan)
+                bar.set_postfix_str(f"loss {losses[-1]:.3f}", refresh=False)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    if np.isnan(losses).all():
+        raise ValueError(
+            "There was nothing to learn from: no sentence kept two words after min_count and subsampling. "
+            "Use longer sentences, a lower min_count, or sample=0."
+        )
+    return losses
+
+
+def split_into_chunks(offsets: NDArray[np.int64], most_tokens: int) -> list[NDArray[np.int64]]:
+    """The sentence offsets, in runs. A sentence over `most_tokens` is first cut into equal pieces."""
+    cuts = [
+        np.linspace(
+            offsets[s], offsets[s + 1], 2 + (offsets[s + 1] - offsets[s]) // most_tokens, dtype=np.int64
+        )
+        for s in np.flatnonzero(np.diff(offsets) > most_tokens)
+    ]
+    offsets = np.sort(np.concatenate([offsets, *cuts]), kind="stable")
+    size = min(
+        most_tokens, max(1000, offsets[-1] // 32)
+    )  # a small corpus needs chunks too: the rate must fall
+    firsts = np.unique(np.searchsorted(offsets, [*range(0, offsets[-1], size), offsets[-1]]))
+    return [offsets[first : last + 1] for first, last in pairwise(firsts)]

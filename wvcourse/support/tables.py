@@ -1,0 +1,50 @@
+"""Results that read well both in a terminal and in a notebook."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from numbers import Integral, Real
+from typing import Any
+
+
+class Table(list[tuple[Any, ...]]):
+    """A plain list of tuples that prints as a table under the given headings."""
+
+    def __init__(self, headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+        super().__init__(tuple(row) for row in rows)
+        self.headings = tuple(headings)
+
+    def __repr__(self) -> str:
+        lines = self._cells()
+        widths = [max(map(len, column)) for column in zip(*lines)]
+        pads = [str.rjust if numeric else str.ljust for numeric in self._numeric_columns()]
+        return "\n".join(
+            "  ".join(pad(cell, width) for cell, width, pad in zip(line, widths, pads)).rstrip()
+            for line in lines
+        )
+
+    def _repr_html_(self) -> str:
+        sides = ["right" if numeric else "left" for numeric in self._numeric_columns()]
+
+        def row(cells: list[str], tag: str) -> str:
+            # In a span of its own, a dollar sign cannot pair with another and start a formula.
+            texts = (escape(cell).replace("$", "<span>$</span>") for cell in cells)
+            tagged = (f'<{tag} style="text-align:{side}">{text}</{tag}>' for text, side in zip(texts, sides))
+            return f"<tr>{''.join(tagged)}</tr>"
+
+        head, *body = self._cells()
+        rows = "".join(row(cells, "td") for cells in body)
+        return f"<table><thead>{row(head, 'th')}</thead><tbody>{rows}</tbody></table>"
+
+    def _cells(self) -> list[list[str]]:
+        return [[_as_text(cell) for cell in row] for row in [self.headings, *self]]
+
+    def _numeric_columns(self) -> list[bool]:
+        return [all(isinstance(row[i], Real) for row in self) for i in range(len(self.headings))]
+
+
+def _as_text(cell: object) -> str:
+    if isinstance(cell, Integral) and not isinstance(cell, bool):
+        return f"{int(cell):,}"
+    if isinstance(cell, Real) and not isinstance(cell, bool):
+        return f"{float(cell):.3f}"
+    return str(cell)

@@ -1,0 +1,1 @@
+"""From raw text to numbered tokens, and the data sets of the course."""

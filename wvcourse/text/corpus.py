@@ -1,0 +1,133 @@
+"""Text as the models see it: one long array of word ids, and where each sentence starts."""
+
+import os
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count, pairwise
+from typing import overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from wvcourse.support.files import PathLike, read_lines
+from wvcourse.text.tokens import tokenize as default_tokenize
+from wvcourse.text.vocabulary import Vocabulary
+
+Tokenizer = Callable[[str], Iterable[str]]
+
+_ACCEPTED_FORMS = (
+    'Use Corpus.from_texts(["I like NLP.", ...]) for raw strings, Corpus.from_file("text.txt") for a file, '
+    'or Corpus([["i", "like", "nlp"], ...]) for lists of tokens.'
+)
+
+
+class Corpus:
+    """Sentences (or documents) of tokens.
+
+    Sentence `i` is `tokens[offsets[i]:offsets[i + 1]]`, as ids in `vocabulary`. Ids go by falling count,
+    with ties in alphabetical order. No token is reserved: `<unk>` and `</s>` are words like any other.
+    """
+
+    tokens: NDArray[np.int32]
+    offsets: NDArray[np.int64]
+    vocabulary: Vocabulary
+
+    def __init__(self, sentences: Iterable[Iterable[str]]) -> None:
+        if isinstance(sentences, str | bytes | os.PathLike):
+            raise TypeError(f"Expected lists of tokens, not one string or path. {_ACCEPTED_FORMS}")
+        ids: dict[str, int] = defaultdict(count().__next__)  # a new word takes the next number
+        tokens, offsets = array("i"), array("q", [0])
+        for sentence in sentences:
+            if isinstance(sentence, str | bytes):
+                raise TypeError(
+                    f"Expected a list of tokens, not the string {sentence[:40]!r}. {_ACCEPTED_FORMS}"
+                )
+            tokens.extend(map(ids.__getitem__, sentence))
+            offsets.append(len(tokens))
+        for word in ids:
+            if not isinstance(word, str):
+                raise TypeError(f"Tokens must be strings, not {word!r}. Convert them with str().")
+        self._number_by_count([str(word) for word in ids], np.asarray(tokens), np.asarray(offsets))
+
+    @classmethod
+    def from_texts(cls, texts: Iterable[str], tokenize: Tokenizer = default_tokenize) -> "Corpus":
+        """One sentence for each raw string, even an empty one, so that labels stay in step."""
+        if isinstance(texts, str | bytes | os.PathLike):
+            raise TypeError(f"Expected a list of strings, not one string or path. {_ACCEPTED_FORMS}")
+
+        def tokens_of(text: str) -> Iterable[str]:
+            if not isinstance(text, str):
+                raise TypeError(f"Expected a string, not {repr(text)[:40]}. {_ACCEPTED_FORMS}")
+            return tokenize(text)
+
+        return cls(map(tokens_of, texts))
+
+    @classmethod
+    def from_file(
+        cls, path: PathLike, tokenize: Tokenizer = default_tokenize, encoding: str = "utf-8"
+    ) -> "Corpus":
+        """One sentence for each line that is not blank. `tokenize=str.split` keeps tokens as they are."""
+        # os.path, because Path.exists raises on a name that is too long, as a text passed by mistake is.
+        if not isinstance(path, str | os.PathLike) or not os.path.exists(path):  # noqa: PTH110
+            raise FileNotFoundError(f"There is no file {str(path)[:200]!r}. {_ACCEPTED_FORMS}")
+        return cls.from_texts((line for line in read_lines(path, encoding) if line.strip()), tokenize)
+
+    @classmethod
+    def from_ids(cls, words: Sequence[str], tokens: ArrayLike, offsets: ArrayLike) -> "Corpus":
+        """A corpus from positions in a list of distinct `words`. The words are counted and numbered anew."""
+        tokens, offsets = np.asarray(tokens), np.asarray(offsets)
+        if len(tokens) and not 0 <= tokens.min() <= tokens.max() < len(words):
+            raise ValueError("Every token must be a position in the list of words.")
+        if not len(offsets) or offsets[0] != 0 or offsets[-1] != len(tokens) or (np.diff(offsets) < 0).any():
+            raise ValueError("The offsets must rise from 0 to the number of tokens.")
+        corpus = cls.__new__(cls)
+        corpus._number_by_count(words, tokens.astype(np.int32, copy=False), offsets)
+        return corpus
+
+    def _number_by_count(self, words: Sequence[str], tokens: NDArray, offsets: NDArray) -> None:
+        counts = np.zeros(len(words), dtype=np.int64)
+        np.add.at(counts, tokens, 1)
+        alphabetical = np.array(sorted(np.flatnonzero(counts).tolist(), key=words.__getitem__), dtype=int)
+        order = alphabetical[np.argsort(-counts[alphabetical], kind="stable")]
+        new_ids = np.zeros(len(words), dtype=np.int32)
+        new_ids[order] = np.arange(len(order))
+        self.vocabulary = Vocabulary([words[i] for i in order.tolist()], counts[order])
+        self.tokens, self.offsets = new_ids[tokens], offsets.astype(np.int64)
+        self.tokens.flags.writeable = self.offsets.flags.writeable = False
+
+    @property
+    def n_tokens(self) -> int:
+        return len(self.tokens)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __iter__(self) -> Iterator[list[str]]:
+        return (self._words_between(start, end) for start, end in pairwise(self.offsets))
+
+    @overload
+    def __getitem__(self, which: int) -> list[str]: ...
+    @overload
+    def __getitem__(self, which: slice | Sequence[int] | NDArray) -> "Corpus": ...
+    def __getitem__(self, which: int | slice | Sequence[int] | NDArray) -> "list[str] | Corpus":
+        """One sentence as a list of words, or several (by slice, positions or mask) as a new corpus."""
+        starts, ends = self.offsets[:-1][which], self.offsets[1:][which]
+        if starts.ndim == 0:
+            return self._words_between(int(starts), int(ends))
+        lengths = ends - starts
+        offsets = np.concatenate([[0], np.cumsum(lengths)])
+        positions = np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
+        return Corpus.from_ids(self.vocabulary.words, self.tokens[positions], offsets)
+
+    def _words_between(self, start: int, end: int) -> list[str]:
+        words = self.vocabulary.words
+        return [words[i] for i in self.tokens[start:end].tolist()]
+
+    def __repr__(self) -> str:
+        return f"Corpus({len(self):,} sentences, {self.n_tokens:,} tokens, {len(self.vocabulary):,} words)"
+
+
+def as_corpus(sentences: Iterable[Iterable[str]]) -> Corpus:
+    """Lets a model take plain lists of tokens wherever it takes a corpus."""
+    return sentences if isinstance(sentences, Corpus) else Corpus(sentences)

@@ -1,0 +1,71 @@
+"""Joining words that occur together far more often than chance, so that new york becomes new_york."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wvcourse.support.arguments import real_number, whole_number
+from wvcourse.text.corpus import Corpus, as_corpus
+
+
+class Phrases:
+    """Phrase detection as in word2phrase (Mikolov et al. 2013b).
+
+        score(a, b) = (count(a b) - min_count) * tokens / (count(a) * count(b))
+
+    Two neighbours are a phrase if their score is above `threshold`. Fit and apply again on the result to
+    find longer ones, such as new_york_times.
+    """
+
+    def __init__(self, *, min_count: int = 5, threshold: float = 100.0) -> None:
+        self.min_count = whole_number("min_count", min_count, least=1, most=2**62)
+        self.threshold = real_number("threshold", threshold, least=0)
+        self._scores: dict[tuple[str, str], float] | None = None
+
+    @property
+    def scores(self) -> dict[tuple[str, str], float]:
+        """The score of each phrase found, highest first."""
+        if self._scores is None:
+            raise RuntimeError("No phrases have been looked for yet: call fit(corpus) first.")
+        return self._scores
+
+    def fit(self, corpus: Iterable[Iterable[str]]) -> "Phrases":
+        corpus = as_corpus(corpus)
+        words, counts = corpus.vocabulary.words, corpus.vocabulary.counts
+        pairs = _pair_numbers(corpus)
+        pairs, together = np.unique(pairs[pairs >= 0], return_counts=True)
+        a, b = np.divmod(pairs, max(len(words), 1))
+        scores = (together - self.min_count) / counts[a] / counts[b] * corpus.n_tokens
+        found = np.flatnonzero(scores > self.threshold)
+        found = found[np.argsort(-scores[found], kind="stable")]
+        self._scores = {(words[a[i]], words[b[i]]): float(scores[i]) for i in found}
+        return self
+
+    def apply(self, corpus: Iterable[Iterable[str]]) -> Corpus:
+        """A new corpus with each phrase as one token. Where two overlap, the left one wins."""
+        corpus = as_corpus(corpus)
+        known = corpus.vocabulary
+        ids = {word: i for i, word in enumerate(known)}
+        joined_id = {
+            known[a] * len(known) + known[b]: ids.setdefault(f"{a}_{b}", len(ids))
+            for a, b in self.scores
+            if a in known and b in known
+        }
+        pairs = _pair_numbers(corpus)
+        starts: list[int] = []
+        for position in np.flatnonzero(np.isin(pairs, list(joined_id))).tolist():
+            if not starts or starts[-1] != position - 1:
+                starts.append(position)
+        tokens = corpus.tokens.copy()
+        tokens[starts] = [joined_id[pair] for pair in pairs[starts].tolist()]
+        swallowed = np.array(starts, dtype=np.int64) + 1
+        offsets = corpus.offsets - np.searchsorted(swallowed, corpus.offsets)
+        return Corpus.from_ids(list(ids), np.delete(tokens, swallowed), offsets)
+
+
+def _pair_numbers(corpus: Corpus) -> NDArray[np.int64]:
+    """For each token a followed by b, the number a * V + b; and -1 where a ends its sentence."""
+    pairs = corpus.tokens.astype(np.int64) * len(corpus.vocabulary) + np.roll(corpus.tokens, -1)
+    pairs[corpus.offsets[corpus.offsets > 0] - 1] = -1
+    return pairs

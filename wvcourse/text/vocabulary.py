@@ -1,0 +1,90 @@
+"""The numbered list of words that every vector and matrix in the course is indexed by."""
+
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from wvcourse.support.arguments import whole_number
+
+
+class UnknownWordError(KeyError):
+    """A word was asked for that has no number or no vector."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])  # KeyError would wrap the message in quotes
+
+
+def unknown_word(word: str, known: Iterable[str], times_seen: int | None) -> UnknownWordError:
+    """An error that says why `word` is missing, if we can tell, and offers near spellings."""
+    if not isinstance(word, str):
+        return UnknownWordError(f"Expected a word, as a string, not {word!r}.")
+    if times_seen is None:
+        reason = "is not in the vocabulary"
+    elif times_seen == 0:
+        reason = "never occurs in the corpus"
+    else:
+        reason = f"is too rare: its count in the corpus is {times_seen}, which is under min_count"
+    near = get_close_matches(word.lower(), known, n=3, cutoff=0.75)
+    hint = f" Did you mean {' or '.join(map(repr, near))}?" if near else ""
+    return UnknownWordError(f"{word!r} {reason}.{hint}")
+
+
+class Vocabulary:
+    """Words and their counts, commonest first. A word's id is its place in the list.
+
+    `vocabulary["cat"]` is an id, and `vocabulary.words[id]` is the word again.
+    """
+
+    def __init__(self, words: list[str], counts: ArrayLike) -> None:
+        self.words = words
+        self.counts: NDArray[np.int64] = np.array(counts, dtype=np.int64)
+        self.counts.flags.writeable = False
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return {word: i for i, word in enumerate(self.words)}
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __contains__(self, word: object) -> bool:
+        return word in self._ids
+
+    def __getitem__(self, word: str) -> int:
+        if word not in self._ids:
+            raise unknown_word(word, self.words, times_seen=None)
+        return self._ids[word]
+
+    def __repr__(self) -> str:
+        return f"Vocabulary({len(self):,} words, commonest first: {self.words[:5]})"
+
+    def count(self, word: str) -> int:
+        """How often `word` occurs: 0 if it never does."""
+        return int(self.counts[self._ids[word]]) if word in self._ids else 0
+
+    def encode(self, words: Iterable[str]) -> NDArray[np.int32]:
+        """The id of each word, with -1 for a word that is not here."""
+        return np.fromiter((self._ids.get(word, -1) for word in words), dtype=np.int32)
+
+    def top(self, n: int) -> "Vocabulary":
+        """The `n` commonest words. They keep their ids, since the rare words are the ones at the end."""
+        n = whole_number("n", n, least=1)
+        return Vocabulary(self.words[:n], self.counts[:n])
+
+    def at_least(self, min_count: int) -> "Vocabulary":
+        """The words that occur `min_count` times or more. They keep their ids."""
+        min_count = whole_number("min_count", min_count, least=1)
+        if not self.words:
+            raise ValueError("The corpus has no words.")
+        if int(self.counts[0]) < min_count:
+            raise ValueError(
+                f"No word occurs min_count={min_count} times: the highest count is {self.counts[0]}, "
+                f"for {self.words[0]!r}. Lower min_count, or use more text."
+            )
+        return self.top(int(np.count_nonzero(self.counts >= min_count)))

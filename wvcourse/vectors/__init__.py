@@ -1,0 +1,1 @@
+"""Trained word vectors: asking them questions, storing them and scoring them."""

@@ -1,0 +1,134 @@
+"""Scoring vectors against people's ratings of word pairs, and on analogy questions.
+
+Letter case is ignored. Items with an unknown word are left out, so read every score with its coverage.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import stats
+
+from wvcourse.support.arguments import whole_number
+from wvcourse.support.files import PathLike
+from wvcourse.support.progress import progress
+from wvcourse.support.tables import Table
+from wvcourse.text.tokens import normalize
+from wvcourse.vectors.questions import analogy_questions as analogy_questions
+from wvcourse.vectors.questions import word_pairs as word_pairs
+from wvcourse.vectors.vectors import Vectors
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """A score, its 95% interval, and how many of the test's items it rests on.
+
+    The interval allows for the luck of which items the test happens to hold, not for the luck of training.
+    """
+
+    name: str
+    score: float
+    interval: tuple[float, float]
+    n_scored: int
+    n_total: int
+    sections: dict[str, "Result"] = field(default_factory=dict)
+
+    @property
+    def coverage(self) -> float:
+        return self.n_scored / self.n_total
+
+    def _table(self) -> Table:
+        parts = list(self.sections.values()) if len(self.sections) > 1 else []
+        rows = [
+            (r.name, r.score, "{:.3f} to {:.3f}".format(*r.interval), r.n_scored, f"{r.coverage:.0%}")
+            for r in [self, *parts]
+        ]
+        return Table(["test", "score", "95% interval", "items scored", "coverage"], rows)
+
+    def __repr__(self) -> str:
+        return repr(self._table())
+
+    def _repr_html_(self) -> str:
+        return self._table()._repr_html_()
+
+
+def similarity(vectors: Vectors, test: PathLike = "ws353", *, encoding: str = "utf-8") -> Result:
+    """Spearman's rank correlation between cosines and ratings. `test` is a set's name or a file."""
+    pairs, rows = word_pairs(test, encoding), _rows_ignoring_case(vectors.words)
+    known = [
+        (vectors.similarity(vectors.words[rows[normalize(a)]], vectors.words[rows[normalize(b)]]), rating)
+        for a, b, rating in pairs
+        if normalize(a) in rows and normalize(b) in rows
+    ]
+    if len(known) < 3:
+        raise ValueError(
+            f"The vectors cover {len(known)} of the {len(pairs):,} pairs in {test}; 3 are needed."
+        )
+    cosines, ratings = np.array(known).T
+    if np.ptp(ratings) == 0:
+        raise ValueError(f"The pairs of {test} that the vectors cover all have the same rating.")
+    resamples = np.random.default_rng(0).integers(len(known), size=(1000, len(known)))  # the bootstrap
+    low, high = np.quantile(_spearman(cosines[resamples], ratings[resamples]), [0.025, 0.975]).tolist()
+    return Result(str(test), float(_spearman(cosines, ratings)), (low, high), len(known), len(pairs))
+
+
+def analogies(
+    vectors: Vectors, test: PathLike = "google", *, top: int | None = 30_000, encoding: str = "utf-8"
+) -> Result:
+    """The share of questions a : b :: c : d for which the nearest word to b - a + c is d.
+
+    a, b and c are barred as answers. Only the first `top` words take part, in questions and as answers, as in
+    word2vec's own test; None uses all.
+    """
+    words = vectors.words[: None if top is None else whole_number("top", top, least=1)]
+    rows = _rows_ignoring_case(words)
+    same_as = np.array([rows[normalize(word)] for word in words])  # "King" counts as "king"
+    unit = vectors.unit_matrix[: len(words)]
+    sections, n_right = {}, 0
+    for name, questions in progress(
+        analogy_questions(test, encoding).items(), label="Analogies", unit=" sections"
+    ):
+        ids = np.array([[rows.get(normalize(word), -1) for word in question] for question in questions])
+        ids = ids[(ids >= 0).all(axis=1)]
+        right = int((_answers(unit, ids[:, :3], same_as) == ids[:, 3]).sum())
+        sections[name] = _accuracy(name, right, len(ids), len(questions), {})
+        n_right += right
+    n_scored, n_total = sum(s.n_scored for s in sections.values()), sum(s.n_total for s in sections.values())
+    if n_scored == 0:
+        raise ValueError(f"None of the {n_total:,} questions in {test} has all four words among the vectors.")
+    return _accuracy(str(test), n_right, n_scored, n_total, sections)
+
+
+def _answers(unit: NDArray, given: NDArray, same_as: NDArray) -> NDArray:
+    """The best answer to each row (a, b, c) of `given`, in batches of about 16 MB."""
+    answers = np.zeros(len(given), dtype=int)
+    respelt = np.flatnonzero(same_as != np.arange(len(unit)))
+    size = max(16, 4_000_000 // len(unit))
+    for start in range(0, len(given), size):
+        batch = given[start : start + size]
+        a, b, c = batch.T
+        scores = (unit[b] - unit[a] + unit[c]) @ unit.T  # (batch, words)
+        np.put_along_axis(scores, batch, -np.inf, axis=1)
+        question, variant = np.nonzero((same_as[respelt] == batch[:, :, None]).any(axis=1))
+        scores[question, respelt[variant]] = -np.inf
+        answers[start : start + size] = same_as[scores.argmax(axis=1)]
+    return answers
+
+
+def _accuracy(name: str, right: int, n_scored: int, n_total: int, sections: dict[str, Result]) -> Result:
+    if n_scored == 0:
+        return Result(name, np.nan, (np.nan, np.nan), 0, n_total)
+    low, high = stats.binomtest(right, n_scored).proportion_ci(method="wilson")
+    return Result(name, right / n_scored, (float(low), float(high)), n_scored, n_total, sections)
+
+
+def _spearman(x: NDArray, y: NDArray) -> NDArray:
+    """The correlation of ranks along the last axis. Where one side is all ties it is 0: no order is known."""
+    x, y = (stats.rankdata(values, axis=-1) - (values.shape[-1] + 1) / 2 for values in (x, y))
+    spread = np.sqrt((x * x).sum(axis=-1) * (y * y).sum(axis=-1))
+    return (x * y).sum(axis=-1) / np.where(spread > 0, spread, 1)
+
+
+def _rows_ignoring_case(words: list[str]) -> dict[str, int]:
+    """The row of each lower-cased word. Of "the" and "The", the one that comes first stands for both."""
+    return {normalize(word): row for row, word in reversed(list(enumerate(words)))}

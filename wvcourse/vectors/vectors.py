@@ -1,0 +1,117 @@
+"""A vector for each word, and the questions that can be put to them."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from wvcourse.support.arguments import whole_number
+from wvcourse.support.files import PathLike
+from wvcourse.support.tables import Table
+from wvcourse.text.vocabulary import Vocabulary, unknown_word
+from wvcourse.vectors import formats
+
+
+def unit_length(vectors: NDArray) -> NDArray[np.float32]:
+    """Each vector divided by its length. A zero vector stays zero, so its cosine with anything is 0."""
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors, dtype=np.float64))[..., None]
+    return np.divide(vectors, lengths, out=np.zeros(vectors.shape, np.float32), where=lengths > 0)
+
+
+class Vectors:
+    """Row i of `matrix` is the vector of `words[i]`. Trained vectors come commonest word first.
+
+    The matrix is read-only: to change it, make new `Vectors` from a changed copy. `seen` is the whole
+    vocabulary of the training text, which lets an error say whether a missing word was rare or absent.
+    """
+
+    def __init__(self, words: Iterable[str], matrix: ArrayLike, seen: Vocabulary | None = None) -> None:
+        self.words = list(words)
+        self._matrix = np.array(matrix, dtype=np.float32, order="C")
+        self._matrix.flags.writeable = False
+        self._rows = {word: row for row, word in enumerate(self.words)}
+        self._seen = seen
+        if isinstance(words, str) or not all(isinstance(word, str) for word in self.words):
+            raise TypeError("words must be a list of strings.")
+        if self.matrix.ndim != 2 or len(self.matrix) != len(self.words) or not self.matrix.size:
+            raise ValueError(
+                f"Expected a matrix with a row for each of {len(self.words):,} words (one at least), "
+                f"not one of shape {self.matrix.shape}."
+            )
+        if len(self._rows) < len(self.words):
+            raise ValueError(f"The word {Counter(self.words).most_common(1)[0][0]!r} is listed twice.")
+        if not (finite := np.isfinite(self.matrix).all(axis=1)).all():
+            raise ValueError(f"The vector of {self.words[finite.argmin()]!r} holds NaN or infinity.")
+
+    @property
+    def matrix(self) -> NDArray[np.float32]:
+        return self._matrix
+
+    @cached_property
+    def unit_matrix(self) -> NDArray[np.float32]:
+        """The vectors scaled to length 1, so that a dot product is a cosine."""
+        return unit_length(self.matrix)
+
+    @property
+    def dim(self) -> int:
+        return self.matrix.shape[1]
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __contains__(self, word: object) -> bool:
+        return word in self._rows
+
+    def __getitem__(self, word: str) -> NDArray[np.float32]:
+        return self.matrix[self.index(word)].copy()
+
+    def __repr__(self) -> str:
+        return f"Vectors({len(self):,} words, {self.dim} dimensions)"
+
+    def index(self, word: str) -> int:
+        """The row of `word`."""
+        if not isinstance(word, str) or word not in self._rows:
+            raise unknown_word(word, self.words, None if self._seen is None else self._seen.count(str(word)))
+        return self._rows[word]
+
+    def similarity(self, a: str, b: str) -> float:
+        """The cosine of the angle between two words' vectors."""
+        return float(np.clip(unit_length(self[a]) @ unit_length(self[b]), -1, 1))
+
+    def most_similar(self, query: str | ArrayLike, topn: int = 10) -> Table:
+        """The nearest words to a word, or to any vector, as (word, cosine) pairs."""
+        if isinstance(query, str):
+            return self._nearest(self[query], topn, barred=[query])
+        vector = np.asarray(query)
+        if vector.shape != (self.dim,) or vector.dtype.kind not in "fiu" or not np.isfinite(vector).all():
+            raise ValueError(f"Expected one word, or a vector of {self.dim} finite numbers.")
+        return self._nearest(vector, topn, barred=[])
+
+    def analogy(self, a: str, b: str, c: str, topn: int = 10) -> Table:
+        """a is to b as c is to what? The nearest words to b - a + c, with each scaled to length 1.
+
+        As in every published score, the three given words are barred as answers.
+        """
+        target = unit_length(self[b]) - unit_length(self[a]) + unit_length(self[c])
+        return self._nearest(target, topn, barred=[a, b, c])
+
+    def _nearest(self, vector: NDArray, topn: int, barred: list[str]) -> Table:
+        topn = min(whole_number("topn", topn, least=1), len(self) - len(set(barred)))
+        cosines = np.clip(self.unit_matrix @ unit_length(vector), -1, 1)
+        cosines[[self._rows[word] for word in barred]] = -np.inf
+        best = np.argsort(-cosines, kind="stable")[:topn]
+        return Table(["word", "cosine"], [(self.words[row], float(cosines[row])) for row in best])
+
+    def save(self, path: PathLike) -> None:
+        """Write word2vec's text format (.vec or .txt) or its binary format (.bin)."""
+        formats.write(path, self.words, self.matrix)
+
+    @classmethod
+    def load(cls, path: PathLike) -> "Vectors":
+        """Read word2vec's binary format (.bin), or its text format with or without the header line."""
+        return cls(*formats.read(path))
