@@ -70,7 +70,7 @@ def new_workspace(longest_sentence: int, negatives: int, seed: np.random.SeedSeq
 def logistic_step(
     hidden: Row, outputs: Rows, asked: RowIds, labels: Floats, rate: np.float32, errors: Floats
 ) -> tuple[Row, np.float32]:
-    """Pull the yes rows towards `hidden` and push the no rows away. Returns the step for `hidden`, and the loss.
+    """Pull the yes rows towards `hidden`, push the no rows away, and return hidden's step and the loss.
 
     Descends  -Σₖ [tₖ log σ(uₖ·h) + (1 - tₖ) log σ(-uₖ·h)],  where tₖ is the label of row uₖ.
     """

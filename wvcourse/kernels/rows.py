@@ -36,7 +36,7 @@ def zero_row(rows: Rows) -> Row:
 
 
 def dot(u: Row, v: Row) -> np.float32:
-    return u @ v
+    return np.dot(u, v)
 
 
 def prefetch(rows: Rows, i: int) -> None:
@@ -62,7 +62,7 @@ def to_matrix(rows: Rows, dim: int) -> NDArray[np.float32]:
     return rows["row"][:, :dim].copy()
 
 
-# ---- The same operations for the compiler -------------------------------------------------------------------
+# ---- The same operations for the compiler ----
 #
 # In compiled code a row is not an array in memory but a value, like a float: a fixed number of SIMD pieces
 # that can stay in the processor's registers. Each function below is called once, at compile time. It returns

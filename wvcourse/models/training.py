@@ -1,4 +1,4 @@
-"""What word2vec and its relatives share: the output layer's set-up, subsampling, and the loop over the text."""
+"""What word2vec and its relatives share: the output layer, subsampling, and the loop over the text."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor

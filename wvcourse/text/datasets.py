@@ -1,4 +1,4 @@
-"""The corpora and test sets of the course. Each is fetched when first needed, and works offline after that."""
+"""The corpora and test sets of the course. Each is fetched when first needed, then works offline."""
 
 import json
 import re

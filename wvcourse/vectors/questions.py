@@ -27,7 +27,7 @@ def word_pairs(source: PathLike, encoding: str = "utf-8") -> list[Pair]:
         rating = _number(fields[-1])
         if len(fields) == 3 and all(fields) and rating is not None:
             pairs.append((fields[0], fields[1], rating))
-        elif pairs or (len(fields) >= 3 and re.fullmatch(r"[-+]?[\d.,]+|nan|inf", fields[-1])):
+        elif pairs or not _is_heading(fields):
             raise ValueError(f"{source}, line {number}: expected two words and a rating, not {fields}.")
     if not pairs:
         raise ValueError(f"{source} has no rows of two words and a rating.")
@@ -35,10 +35,13 @@ def word_pairs(source: PathLike, encoding: str = "utf-8") -> list[Pair]:
 
 
 def analogy_questions(source: PathLike, encoding: str = "utf-8") -> dict[str, list[Question]]:
-    """The questions (a, b, c, answer) of a named set or a file, by section. A line ": name" opens a section."""
+    """The questions (a, b, c, answer) of a named set or a file, by section. A line ": name" opens one."""
     sections: dict[str, list[Question]] = {}
     section = "all"
-    for number, fields in _rows(source, datasets.ANALOGY_SETS, encoding, width=4):
+    rows = list(_rows(source, datasets.ANALOGY_SETS, encoding, width=4))
+    if len(rows) > 1 and not rows[0][1][0].startswith(":") and rows[1][1][0].startswith(":"):
+        del rows[0]  # a lone line above the first section is a title, even if it has four words
+    for number, fields in rows:
         if fields[0].startswith(":"):
             section = " ".join(fields).removeprefix(":").strip()
         elif len(fields) == 4 and all(fields):
@@ -80,6 +83,11 @@ def _split(line: str, separator: str) -> list[str]:
     while fields and not fields[-1]:  # spreadsheets pad rows with empty cells
         fields.pop()
     return fields
+
+
+def _is_heading(fields: list[str]) -> bool:
+    """Is this a title or column headings, and not a pair with its rating missing or a cell too many?"""
+    return len(fields) != 2 and not (len(fields) >= 3 and re.fullmatch(r"[-+]?[\d.,]+|nan|inf", fields[-1]))
 
 
 def _number(field: str) -> float | None:

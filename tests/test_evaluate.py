@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+
+import wvcourse as wv
+
+
+@pytest.fixture(scope="module")
+def trained():
+    ours = wv.Word2Vec(architecture="cbow", threads=2).fit(wv.datasets.english()[:200_000]).vectors
+    theirs = KeyedVectors(ours.dim)
+    theirs.add_vectors(ours.words, ours.matrix)
+    return ours, theirs
+
+
+def as_file(name, folder):
+    (folder / name).write_text("\n".join(wv.datasets.evaluation_lines(name)), encoding="utf-8")
+    return folder / name
+
+
+def test_similarity_equals_gensims(trained, tmp_path):
+    result = wv.evaluate.similarity(trained[0], "ws353")
+    _, spearman, percent_unknown = trained[1].evaluate_word_pairs(as_file("ws353", tmp_path))
+    assert result.score == pytest.approx(spearman[0], abs=1e-3)
+    assert result.coverage == pytest.approx(1 - percent_unknown / 100)
+    by_fisher = np.tanh(
+        np.arctanh(result.score) + np.array([-1.96, 1.96]) * np.sqrt(1.06 / (result.n_scored - 3))
+    )
+    assert result.interval == pytest.approx(by_fisher, abs=0.025)
+
+
+def test_analogies_equal_gensims(trained, tmp_path):
+    result = wv.evaluate.analogies(trained[0], "google", top=4000)
+    score, sections = trained[1].evaluate_word_analogies(as_file("google", tmp_path), restrict_vocab=4000)
+    assert 0.05 < result.interval[0] < result.score < result.interval[1]
+    assert result.score == pytest.approx(score, abs=0.002)
+    for theirs in sections[:-1]:
+        assert result.sections[theirs["section"]].n_scored == len(theirs["correct"] + theirs["incorrect"])
+    assert "family" in repr(result) and "<table>" in result._repr_html_()
+
+
+def test_another_spelling_of_a_given_word_is_barred_too(tmp_path):
+    words = ["Man", "king", "woman", "King", "Queen"]
+    vectors = wv.Vectors(words, [[1, 0], [0, 1], [1, 0], [0, 1], [0.2, 1]])
+    (tmp_path / "q.txt").write_text("man king woman queen\nman king boy prince\n")
+    result = wv.evaluate.analogies(vectors, tmp_path / "q.txt")
+    assert (result.score, result.coverage) == (1, 0.5)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cat dog 7.5\ncar café 1\n",
+        "\ufeffcat\tdog\t7.5\r\n\r\ncar\tcafé\t1\r\n",
+        "My ratings;;\nWord 1;Word 2;Score\ncat;dog;7,5\n;;\ncar;café;1\n",
+        '# a note\n"cat","dog","7.5",,\ncar, café, 1\n',
+    ],
+)
+def test_pair_files_as_people_save_them(tmp_path, text):
+    (tmp_path / "p.csv").write_bytes(text.encode())
+    assert wv.evaluate.word_pairs(tmp_path / "p.csv") == [("cat", "dog", 7.5), ("car", "café", 1)]
+
+
+@pytest.mark.parametrize(
+    "text", [": s\nw x y z\n", "Title\r\na,b,c,d\r\n: s,,,\r\nw,x,y,z\r\n", "A title of four\n: s\nw x y z\n"]
+)
+def test_analogy_files_as_people_save_them(tmp_path, text):
+    (tmp_path / "q.csv").write_bytes(text.encode())
+    assert wv.evaluate.analogy_questions(tmp_path / "q.csv") == {"s": [("w", "x", "y", "z")]}
+
+
+@pytest.mark.parametrize(
+    ("evaluate", "text", "message"),
+    [
+        (wv.evaluate.similarity, "a b 1\na c\n", "line 2"),
+        (wv.evaluate.similarity, "a,b,\na,c,1\nb,c,2\na,a,3\n", "line 1"),
+        (wv.evaluate.similarity, "a b 1\na c nan\n", "line 2"),
+        (wv.evaluate.similarity, "", "no rows"),
+        (wv.evaluate.similarity, "x y 1\n", "cover 0 of the 1"),
+        (wv.evaluate.analogies, "w x y z\nw x y\n", "line 2"),
+        (wv.evaluate.analogies, "w x y z\n", "None of the 1"),
+    ],
+)
+def test_faults_are_named(tmp_path, evaluate, text, message):
+    (tmp_path / "t.txt").write_text(text)
+    with pytest.raises(ValueError, match=message):
+        evaluate(wv.Vectors(["a", "b", "c"], np.eye(3)), tmp_path / "t.txt")
+
+
+def test_an_unknown_name_lists_the_known_ones():
+    with pytest.raises(FileNotFoundError, match="ws353, simlex"):
+        wv.evaluate.word_pairs("wordsim")

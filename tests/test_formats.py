@@ -1,0 +1,124 @@
+import codecs
+import gzip
+import pickle
+import struct
+
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+import wvcourse as wv
+from wvcourse.support.files import replacing
+
+WORDS = ["the", "grüße", "no\u00a0break", "42"]
+MATRIX = np.random.default_rng(0).normal(size=(4, 3)).astype(np.float32)
+MATRIX[0] = np.frombuffer(
+    b"\x0a\x20\x0a\x3f\x20\x20\x20\x3f\x00\x00\x0a\x0a", "<f4"
+)  # look like LF and space
+
+
+@pytest.fixture
+def load(tmp_path):
+    def write_and_load(content, name="v.txt"):
+        (tmp_path / name).write_bytes(content)
+        return wv.Vectors.load(tmp_path / name)
+
+    return write_and_load
+
+
+@pytest.mark.parametrize("suffix", [".vec", ".txt", ".bin", ".BIN"])
+def test_gensim_reads_ours_and_we_read_gensims(tmp_path, suffix):
+    binary = suffix.lower() == ".bin"
+    wv.Vectors(WORDS, MATRIX).save(tmp_path / f"ours{suffix}")
+    theirs = KeyedVectors.load_word2vec_format(tmp_path / f"ours{suffix}", binary=binary)
+    assert theirs.index_to_key == WORDS and (theirs.vectors == MATRIX).all()
+    theirs.save_word2vec_format(str(tmp_path / f"theirs{suffix}"), binary=binary)
+    ours = wv.Vectors.load(tmp_path / f"theirs{suffix}")
+    assert ours.words == WORDS and (ours.matrix == MATRIX).all()
+
+
+@given(
+    words=st.lists(
+        st.text(st.characters(codec="utf-8", min_codepoint=33), min_size=1),
+        min_size=3,
+        max_size=3,
+        unique=True,
+    ),
+    matrix=arrays(np.float32, (3, 2), elements=st.floats(width=32, allow_nan=False, allow_infinity=False)),
+    suffix=st.sampled_from([".vec", ".bin"]),
+)
+def test_saving_and_loading_changes_nothing(tmp_path_factory, words, matrix, suffix):
+    path = tmp_path_factory.getbasetemp() / f"round_trip{suffix}"
+    wv.Vectors(words, matrix).save(path)
+    loaded = wv.Vectors.load(path)
+    assert loaded.words == words and (loaded.matrix == matrix).all()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"2 2\na 1 2\nb 3 4\n",
+        b"2 2\na 1.0 2.0 \nb 3.0 4.0 \n",
+        codecs.BOM_UTF8 + b"2 2\r\na 1 2\r\n\r\nb 3 4",
+        codecs.BOM_UTF8 + b"a 1 2\nb 3 4\n",
+        b"a\t1\t2\nb\t3\t4\n",
+    ],
+)
+def test_text_dialects(load, content):
+    vectors = load(content)
+    assert vectors.words == ["a", "b"] and vectors.matrix.tolist() == [[1, 2], [3, 4]]
+
+
+def test_numbers_are_taken_from_the_right(load):
+    assert load(b"new york 1 2\n7 3 4\n").words == ["new york", "7"]
+
+
+def test_half_a_character_is_reported_and_rows_stay_aligned(load):
+    content = b"2 1\ngr\xc3 " + struct.pack("<f", 1) + b"\nb " + struct.pack("<f", 2)
+    with pytest.warns(UserWarning, match="row 1.*not UTF-8"):
+        assert load(content, "v.bin")["b"] == [2]
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "message"),
+    [
+        (b"2 2\na 1 2\nb 3\n", "v.txt", "line 3"),
+        (b"2 2\na 1 2\nb 3 4 5\n", "v.txt", "line 3"),
+        (b"2 2\na 1 2\nb 3,5 4\n", "v.txt", "line 3"),
+        (b"2 2\na 1 2\na 3 4\n", "v.txt", "line 3 repeats"),
+        (b"2 2\na nan 2\nb 3 4\n", "v.txt", "line 2.*NaN"),
+        (b"2 2\na 1e99 2\nb 3 4\n", "v.txt", "line 2.*infinity"),
+        (b"3 2\na 1 2\nb 3 4\n", "v.txt", "promises 3 words, but it holds 2"),
+        (b"1 2\na 1 2\nb 3 4\n", "v.txt", "promises 1 words, but it holds 2"),
+        (b"1000000000 300\n", "v.bin", "cannot hold"),
+        (b"2 1\na \0\0\0\0b \0\0", "v.bin", "ends in row 2"),
+        (b"1 1\na \0\0\0\0b \0\0\0\0", "v.bin", "goes on after"),
+        (b"1 2\na 0.1 0.2\n", "v.bin", "seems to be text"),
+        (b"1 1\na \0\0\x80\x3f", "v.txt", r"must end in \.bin"),
+        (b"", "v.txt", "no vectors"),
+        (b"<!DOCTYPE html>", "v.txt", "web page"),
+        (b"PK\x03\x04", "v.bin", "zip"),
+        (gzip.compress(b"1 1\na 1"), "v.txt", "gzip"),
+        (pickle.dumps({"a": [1]}), "v.bin", "pickle"),
+        ("1 1\na 1".encode("utf-16"), "v.txt", "UTF-16"),
+    ],
+)
+def test_faults_are_named(load, content, name, message):
+    with pytest.raises(ValueError, match=message):
+        load(content, name)
+
+
+def test_a_refused_or_interrupted_save_leaves_the_earlier_file(tmp_path):
+    path = tmp_path / "v.vec"
+    path.write_bytes(b"earlier")
+    with pytest.raises(ValueError, match="underscore"):
+        wv.Vectors(["new york"], [[1]]).save(path)
+    with pytest.raises(ValueError, match=r"\.vec, \.txt or \.bin"):
+        wv.Vectors(["a"], [[1]]).save(tmp_path / "v.model")
+    with pytest.raises(KeyboardInterrupt), replacing(path) as file:
+        file.write(b"half")
+        raise KeyboardInterrupt
+    assert list(tmp_path.iterdir()) == [path] and path.read_bytes() == b"earlier"

@@ -1,0 +1,3 @@
+from wvcourse.cli import main
+
+main(prog_name="wvcourse")

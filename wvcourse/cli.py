@@ -1,0 +1,82 @@
+"""The `wvcourse` command."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from wvcourse.classroom import workspace
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except OSError as error:  # a full disk or no network deserves one line, not a traceback
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="wvcourse")
+def main() -> None:
+    """A course on word vectors. Start with `wvcourse lab`."""
+
+
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.option(
+    "--folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    help=f"Your working folder.  [default: ./{workspace.DEFAULT_FOLDER}, or the one you are in]",
+)
+@click.option("--solutions", is_flag=True, help="Copy the assignments' solutions too.")
+@click.option("--copy-only", is_flag=True, help="Do not start JupyterLab.")
+@click.argument("jupyter_options", nargs=-1, type=click.UNPROCESSED)
+def lab(folder: Path | None, solutions: bool, copy_only: bool, jupyter_options: tuple[str, ...]) -> None:
+    """Copy the course to a working folder and open it in JupyterLab.
+
+    A file that you have changed is never overwritten: rename or delete it to get a fresh copy. Other options,
+    such as --no-browser or --port 8890, go to JupyterLab.
+    """
+    if jupyter_options and not jupyter_options[0].startswith("-"):
+        raise click.UsageError(f"To choose the working folder, write --folder {jupyter_options[0]}")
+    folder = (folder or workspace.default_working_folder()).expanduser().resolve()
+    copied = workspace.copy_course(workspace.course_folder(), folder, solutions)
+    click.echo(
+        f"Your copy of the course is in {folder} ({len(copied.added)} new, {len(copied.updated)} updated)."
+    )
+    for name in copied.outdated:
+        click.echo(
+            f"Kept your {name}. The course has a newer version: rename yours and run this again to get it."
+        )
+    if not copy_only:
+        _run_jupyterlab(folder, jupyter_options, first_visit="notebooks/00_start_here.ipynb" in copied.added)
+
+
+def _run_jupyterlab(folder: Path, options: tuple[str, ...], first_visit: bool) -> None:
+    from jupyterlab.labapp import LabApp
+
+    os.environ.setdefault(
+        "JUPYTER_PREFER_ENV_PATH", "1"
+    )  # notebooks must run in the Python that has wvcourse
+    if chosen_data := os.environ.get("WVCOURSE_DATA"):  # kernels start in other folders
+        os.environ["WVCOURSE_DATA"] = str(Path(chosen_data).expanduser().resolve())
+    settings = [f"--ServerApp.root_dir={folder}"]
+    if first_visit:  # later, JupyterLab reopens whatever the learner had open
+        settings.append("--LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb")
+    if sys.platform != "win32" and os.geteuid() == 0:  # as in most containers
+        settings.append("--allow-root")
+    LabApp.launch_instance([*settings, *options])
+
+
+@main.command()
+def data() -> None:
+    """Fetch and prepare all data sets, so that the course needs no network afterwards.
+
+    Set WVCOURSE_DATA to keep them somewhere else, such as a folder that a class shares.
+    """
+    from wvcourse.text import datasets
+
+    datasets.fetch_all()
+    click.echo(f"All data sets are checked and ready in {datasets.data_folder()}")

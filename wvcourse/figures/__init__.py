@@ -1,0 +1,16 @@
+"""The course's pictures and widgets. Each function draws on the axes it is given, or on a new figure."""
+
+from wvcourse.figures.charts import bars, grouped_bars, lines, matrix, neighbours
+from wvcourse.figures.course import course_map
+from wvcourse.figures.maps import arrows, label_points, word_map
+from wvcourse.figures.models import architectures, huffman_tree, window
+from wvcourse.figures.output import show, show_source
+from wvcourse.figures.style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, panels, use_style
+from wvcourse.figures.widgets import explore
+
+__all__ = [
+    "BLUE", "GREEN", "GREY", "ORANGE", "PURPLE", "RED",
+    "architectures", "arrows", "bars", "course_map", "explore", "grouped_bars", "huffman_tree",
+    "label_points", "lines", "matrix", "neighbours", "panels", "show", "show_source", "use_style", "window",
+    "word_map",
+]  # fmt: skip

@@ -1,0 +1,129 @@
+"""Matrices, bars and curves."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from numpy.typing import ArrayLike
+
+from wvcourse.figures.style import BLUE, COLOURS, GREY, INK, MARKERS, ORANGE, prepare
+
+_SIGNED = LinearSegmentedColormap.from_list("signed", [ORANGE, "white", BLUE])
+
+
+def matrix(
+    values: ArrayLike,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    *,
+    title: str = "",
+    xlabel: str = "",
+    ylabel: str = "",
+    digits: int | None = 0,
+    darkest: float | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """A matrix as shaded cells: blue above zero, orange below. Zeros are blank; `digits=None` blanks all."""
+    values = np.asarray(values, dtype=float)
+    size = (max(6.5, 2 + 0.6 * len(columns)), 1.9 + 0.42 * len(rows))
+    ax = prepare(ax, size, title, xlabel, ylabel)
+    darkest = darkest or np.abs(values).max() or 1
+    edges = np.arange(values.shape[1] + 1) - 0.5, np.arange(values.shape[0] + 1) - 0.5
+    ax.pcolormesh(
+        *edges, values, cmap=_SIGNED, vmin=-darkest, vmax=darkest, edgecolors="#E4E4E4", linewidth=0.5
+    )
+    ax.invert_yaxis()
+    ax.set_xticks(
+        range(len(columns)), columns, parse_math=False, rotation=45, ha="right", rotation_mode="anchor"
+    )
+    ax.set_yticks(range(len(rows)), rows, parse_math=False)
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    if digits is not None:
+        for i, j in zip(*np.nonzero(values.round(digits))):
+            ink = "white" if values[i, j] > 0.6 * darkest else INK
+            text = f"{values[i, j]:,.{digits}f}"
+            ax.text(j, i, text, ha="center", va="center", color=ink, fontsize=11, in_layout=False)
+    return ax
+
+
+def bars(
+    items: Iterable[tuple[str, float]],
+    *,
+    title: str = "",
+    xlabel: str = "",
+    form: str = "{:.2f}",
+    ax: Axes | None = None,
+) -> Axes:
+    """A bar for each (label, value), from the top down: blue above zero, orange below."""
+    labels, values = zip(*items)
+    ax = prepare(ax, (8, 1.4 + 0.33 * len(labels)), title, xlabel)
+    drawn = ax.barh(range(len(labels)), values, color=[ORANGE if value < 0 else BLUE for value in values])
+    ax.bar_label(drawn, [form.format(value) for value in values], padding=3, fontsize=11)
+    ax.set_yticks(range(len(labels)), [_shortened(label) for label in labels], parse_math=False)
+    ax.axvline(0, color=GREY, linewidth=1)
+    ax.set_ylim(len(labels) - 0.4, -0.6)
+    ax.margins(x=0.18)
+    ax.spines["left"].set_visible(False)
+    ax.tick_params(axis="y", length=0)
+    return ax
+
+
+def neighbours(pairs: Iterable[tuple[str, float]], *, title: str = "", ax: Axes | None = None) -> Axes:
+    """The result of `most_similar` or `analogy`, on a scale that stays put from one word to the next."""
+    ax = bars(pairs, title=title, xlabel="cosine", ax=ax)
+    ax.set(xlim=(0, 1.15), xticks=[0, 0.5, 1])
+    return ax
+
+
+def grouped_bars(
+    groups: Sequence[str],
+    series: Mapping[str, Sequence[float]],
+    *,
+    intervals: Mapping[str, Sequence[tuple[float, float]]] | None = None,
+    title: str = "",
+    ylabel: str = "",
+    form: str = "{:.2f}",
+    ax: Axes | None = None,
+) -> Axes:
+    """Upright bars: in each group, one for each series, with its interval as a whisker."""
+    ax = prepare(ax, (8, 4.2), title, ylabel=ylabel)
+    width = 0.8 / len(series)
+    for k, (name, values) in enumerate(series.items()):
+        whiskers = np.abs(np.transpose(intervals[name]) - values) if intervals else None
+        x = np.arange(len(groups)) + (k + 0.5) * width - 0.4
+        drawn = ax.bar(x, values, 0.92 * width, yerr=whiskers, capsize=3, label=name, color=COLOURS[k])
+        ax.bar_label(drawn, [form.format(value) for value in values], padding=2, fontsize=11)
+    ax.set_xticks(range(len(groups)), groups, parse_math=False)
+    ax.margins(y=0.25)
+    if len(series) > 1:
+        ax.legend(loc="upper center", ncols=len(series), borderaxespad=0, fontsize=11, columnspacing=1)
+    return ax
+
+
+def lines(
+    x: ArrayLike,
+    series: Mapping[str, ArrayLike],
+    *,
+    title: str = "",
+    xlabel: str = "",
+    ylabel: str = "",
+    log: str = "",
+    ax: Axes | None = None,
+) -> Axes:
+    """A curve for each series. `log` names the logarithmic axes: "x", "y" or "xy"."""
+    ax = prepare(ax, (8, 4.2), title, xlabel, ylabel)
+    few = np.size(x) <= 15
+    for k, (name, y) in enumerate(series.items()):
+        dashes = "-" if few else ("-", "--", ":")[k % 3]
+        ax.plot(x, y, label=name, marker=MARKERS[k % len(MARKERS)] if few else "", linestyle=dashes)
+    ax.set(xscale="log" if "x" in log else "linear", yscale="log" if "y" in log else "linear")
+    ax.grid(alpha=0.25)
+    if len(series) > 1:
+        ax.legend()
+    return ax
+
+
+def _shortened(label: str, most: int = 60) -> str:
+    return label if len(label) <= most else label[: most - 1] + "…"

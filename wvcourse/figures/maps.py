@@ -1,0 +1,115 @@
+"""Words as points and arrows in a plane."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from wvcourse.figures.style import BLUE, COLOURS, GREY, MARKERS, prepare
+
+
+def word_map(
+    words: Sequence[str],
+    points: ArrayLike,
+    *,
+    groups: Mapping[str, Sequence[str]] | None = None,
+    links: Sequence[tuple[str, str]] = (),
+    title: str = "",
+    xlabel: str = "first direction",
+    ylabel: str = "second direction",
+    size: tuple[float, float] = (8.5, 5.5),
+    ax: Axes | None = None,
+) -> Axes:
+    """Each word at its point. `groups` gives words a colour and marker; `links` joins pairs with arrows."""
+    points = np.asarray(points, dtype=float)
+    ax = prepare(ax, size, title, xlabel, ylabel)
+    place = dict(zip(words, points))
+    for k, (name, members) in enumerate((groups or {"": words}).items()):
+        x, y = np.transpose([place[word] for word in members])
+        ax.scatter(x, y, s=42, color=COLOURS[k % len(COLOURS)], marker=MARKERS[k % len(MARKERS)], label=name)
+    for start, end in links:
+        style = {"arrowstyle": "-|>", "color": GREY, "linewidth": 1.4, "shrinkA": 5, "shrinkB": 5}
+        ax.annotate("", place[end], place[start], arrowprops=style, zorder=0)
+    ax.margins(0.12)
+    if groups:
+        ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), handletextpad=0.1)
+    label_points(ax, words, points)
+    return ax
+
+
+def arrows(
+    words: Sequence[str],
+    tips: ArrayLike,
+    *,
+    colours: Sequence[str] | None = None,
+    reach: tuple[float, float] | None = None,
+    title: str = "",
+    xlabel: str = "",
+    ylabel: str = "",
+    ax: Axes | None = None,
+) -> Axes:
+    """Vectors as arrows from the origin. Both axes span `reach`, so angles are true."""
+    tips = np.asarray(tips, dtype=float)
+    ax = prepare(ax, (6.5, 5.5), title, xlabel, ylabel)
+    reach = reach or (1.2 * min(0, tips.min()), 1.2 * max(0, tips.max()))
+    ax.set(xlim=reach, ylim=reach, aspect="equal")
+    ax.grid(alpha=0.2)
+    for tip, colour in zip(tips, colours or [BLUE] * len(tips)):
+        style = {"arrowstyle": "-|>", "color": colour, "linewidth": 2, "shrinkA": 0, "shrinkB": 0}
+        ax.annotate("", tip, (0, 0), arrowprops=style, annotation_clip=False).set_in_layout(False)
+    label_points(ax, words, tips, clear_of=np.concatenate([share * tips for share in np.linspace(0, 1, 20)]))
+    return ax
+
+
+def label_points(
+    ax: Axes, words: Sequence[str], points: ArrayLike, clear_of: ArrayLike | None = None
+) -> None:
+    """Write each word near its point, wherever it covers the least of the points and of earlier labels."""
+    figure = ax.get_figure(root=True)
+    assert figure is not None
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)  # distances on the page are known only once the layout is settled
+    ax.apply_aspect()
+    ax.autoscale_view()
+    points = np.asarray(points, dtype=float)
+    to_page, pixels_per_point = ax.transData.transform, figure.dpi / 72
+    dots = to_page(points if clear_of is None else np.asarray(clear_of))
+    taken = np.hstack([dots - 4, dots + 4])  # boxes: left, bottom, right, top
+    for word, point in zip(words, points):
+        label = ax.annotate(
+            word,
+            point,
+            (0, 0),
+            textcoords="offset points",
+            ha="center",
+            va="center",
+            fontsize=11,
+            parse_math=False,
+        )
+        label.set_in_layout(False)
+        half = np.array(label.get_window_extent().size) / 2 + (2, 0)
+        shifts = np.array(list(_shifts(half)))
+        centres = to_page(point) + shifts
+        boxes = np.hstack([centres - half, centres + half])
+        outside = 4 * half.prod() - _overlaps(boxes, np.array([ax.bbox.extents])).sum(axis=1)
+        best = (_overlaps(boxes, taken).sum(axis=1) + outside).round().argmin()  # the nearest, among equals
+        label.xyann = shifts[best] / pixels_per_point
+        if best >= 8:  # not touching its point, so draw a thread to it
+            edge = np.clip(to_page(point), boxes[best, :2], boxes[best, 2:])
+            x, y = np.transpose([point, ax.transData.inverted().transform(edge)])
+            ax.plot(x, y, color=GREY, linewidth=0.6, scalex=False, scaley=False, zorder=0)
+        taken = np.vstack([taken, boxes[best]])
+
+
+def _shifts(half: np.ndarray) -> Iterator[np.ndarray]:
+    """Places for a label's centre, in pixels from its point: eight directions in ever wider rings."""
+    for gap in (5, 14, 24, 36, 52, 70):
+        for direction in ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)):
+            yield np.array(direction) * (half + gap / np.hypot(*direction))
+
+
+def _overlaps(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The area shared by each box of `a` with each box of `b`."""
+    sides = np.minimum(a[:, None, 2:], b[:, 2:]) - np.maximum(a[:, None, :2], b[:, :2])
+    return sides.clip(min=0).prod(axis=-1)

@@ -1,0 +1,104 @@
+"""Diagrams of how the models are put together."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from wvcourse.figures.style import BLUE, GREEN, GREY, INK, ORANGE, RED, box, connect, panels, prepare
+
+
+def window(sentence: Sequence[str], centres: Sequence[int], radius: int, *, title: str = "") -> Axes:
+    """The sentence once for each position in `centres`, with that word and its context picked out."""
+    ax = prepare(None, (9, 1.1 + 0.6 * len(centres)), title)
+    widths = np.array([len(word) + 3 for word in sentence])
+    for line, centre in enumerate(centres):
+        for t, (word, x) in enumerate(zip(sentence, widths.cumsum() - widths / 2)):
+            if abs(t - centre) <= radius:
+                box(
+                    ax,
+                    x,
+                    -line,
+                    word,
+                    BLUE if t == centre else ORANGE,
+                    weight="bold" if t == centre else "normal",
+                )
+            else:
+                ax.text(x, -line, word, ha="center", va="center", color=GREY, parse_math=False)
+    key = f"bold and blue: the centre word        orange: its context, up to {radius} away"
+    ax.text(widths.sum() / 2, -len(centres) + 0.1, key, ha="center", va="center", fontsize=11)
+    ax.set(xlim=(0, widths.sum()), ylim=(-len(centres) - 0.2, 0.5))
+    ax.axis("off")
+    return ax
+
+
+def architectures(context: Sequence[str], centre: str, *, title: str = "") -> None:
+    """Skip-gram beside CBOW, on one example."""
+    heights = np.linspace(1, -1, len(context))
+    around, middle = list(zip(context, heights)), [(centre, 0.0)]
+    layouts: dict[str, tuple[list, str, list]] = {
+        "Skip-gram: a word predicts each neighbour": (middle, "$\\mathbf{h}$ = copy", around),
+        "CBOW: the neighbours predict the word": (around, "$\\mathbf{h}$ = mean", middle),
+    }
+    for ax, (name, (given, how, wanted)) in zip(panels(2, title, size=(10.5, 4.2)), layouts.items()):
+        prepare(ax, (0, 0), name)
+        hidden = box(ax, 0, 0, how, GREEN, maths=True, fontsize=14)
+        for word, y in given:
+            connect(
+                ax,
+                box(ax, -1, y, f"$\\mathbf{{v}}_\\mathrm{{{word}}}$", BLUE, maths=True, fontsize=16),
+                hidden,
+            )
+        for word, y in wanted:
+            connect(
+                ax,
+                hidden,
+                box(ax, 1, y, f"$\\mathbf{{u}}_\\mathrm{{{word}}}$", ORANGE, maths=True, fontsize=16),
+            )
+        for x, caption in (-1, "look up\ninput vectors"), (1, "score against\noutput vectors"):
+            ax.text(x, -1.55, caption, ha="center", va="center", fontsize=11)
+        ax.set(xlim=(-1.5, 1.5), ylim=(-1.85, 1.3))
+        ax.axis("off")
+
+
+def huffman_tree(
+    children: Sequence[tuple[int, int]],
+    words: Sequence[str],
+    counts: Sequence[int],
+    *,
+    highlight: str = "",
+    title: str = "",
+) -> Axes:
+    """A tree in the form of `HuffmanTree.children`, with the path to one word picked out."""
+    ax = prepare(None, (9, 5), title)
+    leaves: list[str] = []
+
+    def draw(node: int, depth: int) -> tuple[float, int, bool]:
+        """Draw everything under `node`. Returns its x, its count, and whether the path passes through it."""
+        if node < len(words):
+            leaves.append(words[node])
+            on_path = words[node] == highlight
+            box(ax, len(leaves), -depth, f"{words[node]}\n{counts[node]}", ORANGE if on_path else BLUE)
+            return len(leaves), counts[node], on_path
+        below = [draw(child, depth + 1) for child in children[node - len(words)]]
+        x, count, on_path = (
+            (below[0][0] + below[1][0]) / 2,
+            below[0][1] + below[1][1],
+            below[0][2] or below[1][2],
+        )
+        for turn, (child_x, _, taken) in enumerate(below):
+            ax.plot(
+                [x, child_x],
+                [-depth, -depth - 1],
+                color=RED if taken else GREY,
+                linewidth=3.5 if taken else 1.3,
+            )
+            label_at = ((x + child_x) / 2 + 0.24 * (turn - 0.5), -depth - 0.38)
+            ax.text(*label_at, str(turn), ha="center", color=RED if taken else INK, fontsize=11)
+        box(ax, x, -depth, f"fork {node - len(words)}: {count}", GREY, fontsize=11)
+        return x, count, on_path
+
+    draw(len(words) + len(children) - 1, 0)
+    ax.margins(0.07, 0.1)
+    ax.axis("off")
+    return ax

@@ -1,0 +1,41 @@
+"""Putting a finished figure, or a function's source, into the notebook."""
+
+import base64
+import inspect
+import io
+from collections.abc import Callable
+from typing import Any
+
+import matplotlib.pyplot as plt
+from IPython.display import Markdown, display
+from matplotlib.figure import Figure
+
+_DPI = 120  # drawn a little finer than it is shown, so that it stays sharp on a projector
+_SHOWN_DPI = 90
+
+
+def as_png(figure: Figure) -> tuple[bytes, int]:
+    """The picture, and how many pixels wide to show it."""
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=_DPI, metadata={"Software": None})
+    return picture.getvalue(), round(figure.get_figwidth() * _SHOWN_DPI)
+
+
+def display_png(png: bytes, width: int, alt: str, also: dict[str, Any] | None = None) -> None:
+    bundle = {**(also or {}), "image/png": base64.b64encode(png).decode(), "text/plain": alt}
+    display(bundle, metadata={"image/png": {"alt": alt, "width": width}}, raw=True)
+
+
+def show(alt: str) -> None:
+    """Show the current figure. `alt` describes it for a reader who cannot see it."""
+    figure = plt.gcf()
+    try:
+        display_png(*as_png(figure), alt)
+    finally:
+        plt.close(figure)
+
+
+def show_source(*functions: Callable[..., Any]) -> None:
+    """Show the package's own code, read from the files that really run."""
+    sources = "\n\n".join(inspect.getsource(getattr(function, "py_func", function)) for function in functions)
+    display(Markdown(f"```python\n{sources}```"))

@@ -1,0 +1,69 @@
+"""One look for every figure: type that reads on a projector, and colours that suit colour-blind readers."""
+
+from typing import Any
+
+import matplotlib.pyplot as plt
+from matplotlib.axes import Axes
+from matplotlib.rcsetup import cycler
+
+# From the palette of Okabe and Ito.
+BLUE, ORANGE, GREEN, PURPLE, RED, SKY = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9"
+INK, GREY = "#222222", "#8A8A8A"
+COLOURS = (BLUE, ORANGE, GREEN, PURPLE, RED, SKY, INK)
+MARKERS = "os^DvPX"  # so that colour is never the only difference
+PALE = {BLUE: "#D9EAF4", ORANGE: "#FBEBC8", GREEN: "#D3F0E7", PURPLE: "#F5E2ED", GREY: "#EEEEEE"}
+
+
+def use_style() -> None:
+    """Give all later matplotlib figures the course's look."""
+    plt.rcParams.update(
+        {
+            "figure.figsize": (8, 4.2),
+            "figure.constrained_layout.use": True,
+            "figure.facecolor": "white",
+            "figure.titlesize": 14,
+            "figure.titleweight": "bold",
+            "font.size": 12,
+            "axes.titlesize": 13,
+            "axes.titleweight": "bold",
+            "axes.titlepad": 10,
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "axes.prop_cycle": cycler(color=COLOURS),
+            "lines.linewidth": 2.2,
+            "legend.frameon": False,
+        }
+    )
+
+
+def panels(n: int, title: str = "", size: tuple[float, float] = (10, 4.2), **options: Any) -> list[Axes]:
+    """`n` axes side by side, under one title."""
+    figure, axes = plt.subplots(1, n, figsize=size, squeeze=False, **options)
+    if title:
+        figure.suptitle(title, parse_math=False)
+    return list(axes[0])
+
+
+def prepare(
+    ax: Axes | None, size: tuple[float, float], title: str, xlabel: str = "", ylabel: str = ""
+) -> Axes:
+    """`ax`, or new axes of the given size, with its labels. A word such as $x$ is shown as typed."""
+    ax = ax or panels(1, size=size)[0]
+    is_panel = bool(ax.figure.get_suptitle())
+    ax.set_title(title, parse_math=False, fontweight="normal" if is_panel else "bold")
+    ax.set_xlabel(xlabel, parse_math=False)
+    ax.set_ylabel(ylabel, parse_math=False)
+    return ax
+
+
+def box(ax: Axes, x: float, y: float, text: str, colour: str = GREY, maths: bool = False, **font: Any) -> Any:
+    """Text in a rounded box: the building block of the diagrams."""
+    frame = {"boxstyle": "round,pad=0.35", "facecolor": PALE[colour], "edgecolor": colour, "linewidth": 1.4}
+    return ax.text(x, y, text, ha="center", va="center", bbox=frame, zorder=3, parse_math=maths, **font)
+
+
+def connect(ax: Axes, source: Any, target: Any, colour: str = GREY) -> None:
+    """An arrow from the edge of one `box` to the edge of another."""
+    ends = {"patchA": source.get_bbox_patch(), "patchB": target.get_bbox_patch(), "shrinkA": 2, "shrinkB": 2}
+    arrow = {"arrowstyle": "-|>", "color": colour, "linewidth": 1.5, **ends}
+    ax.annotate("", target.get_position(), source.get_position(), arrowprops=arrow, zorder=4)

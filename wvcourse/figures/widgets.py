@@ -1,0 +1,84 @@
+"""A figure that follows its controls."""
+
+import inspect
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets as widgets
+import matplotlib.pyplot as plt
+
+from wvcourse.figures.output import as_png, display_png
+from wvcourse.text.vocabulary import UnknownWordError
+
+
+def explore(draw: Callable[..., object], /, **controls: Any) -> None:
+    """Show the figure that `draw(**values)` makes, and draw it again whenever a control changes.
+
+    A control is a string (a text box), a bool, a list of choices, a (low, high[, step]) slider, or a widget.
+    Sliders and choices start at `draw`'s default for that argument. If `draw` raises ValueError, its message
+    takes the figure's place. Its docstring is the figure's alt text.
+
+    The output also holds the first frame as a plain picture, which is what shows where no kernel is running.
+    """
+    explorer = Explorer(draw, controls)
+    alt = " ".join((draw.__doc__ or "An interactive figure.").split())
+    display_png(
+        bytes(explorer.image.value), int(explorer.image.width), alt, also=explorer._repr_mimebundle_()
+    )
+
+
+class Explorer(widgets.VBox):
+    def __init__(self, draw: Callable[..., object], controls: dict[str, Any]) -> None:
+        self.draw = draw
+        defaults = {name: parameter.default for name, parameter in inspect.signature(draw).parameters.items()}
+        self.controls = {
+            name: _control(name, kind, defaults.get(name, inspect.Parameter.empty))
+            for name, kind in controls.items()
+        }
+        self.message = widgets.Label()
+        self.image = widgets.Image(format="png", layout={"max_width": "100%", "object_fit": "contain"})
+        row = widgets.HBox(list(self.controls.values()), layout={"flex_flow": "row wrap"})
+        super().__init__([row, self.message, self.image])
+        self._render()  # an error in the first frame is the notebook's own, so it is allowed to fail the cell
+        for control in self.controls.values():
+            control.observe(self._on_change, names="value")
+
+    def _render(self) -> None:
+        already_open = set(plt.get_fignums())
+        try:
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+                self.draw(**{name: control.value for name, control in self.controls.items()})
+                png, width = as_png(plt.gcf())
+        finally:
+            for number in set(plt.get_fignums()) - already_open:
+                plt.close(number)
+        self.image.value, self.image.width = png, str(width)
+
+    def _on_change(self, change: object) -> None:
+        try:
+            self._render()
+            self.message.value = ""
+        except (ValueError, UnknownWordError) as error:
+            self.message.value = str(error)
+        except Exception as error:  # Jupyter would hide this in a log, and the figure would just seem stuck
+            self.message.value = f"The drawing function failed. {type(error).__name__}: {error}"
+        self.image.layout.visibility = "hidden" if self.message.value else "visible"
+
+
+def _control(name: str, kind: Any, default: Any) -> widgets.ValueWidget:
+    if isinstance(kind, str):
+        size = {"width": "32em" if len(kind) > 20 or "\n" in kind else "16em"}
+        many_lines = "\n" in kind
+        control = (
+            widgets.Textarea(kind, rows=5, layout=size) if many_lines else widgets.Text(kind, layout=size)
+        )
+    else:
+        control = widgets.interactive.widget_from_abbrev(kind, default)
+    if control is None:
+        raise TypeError(f"Cannot make a control from {name}={kind!r}.")
+    control.description = control.description or name.replace("_", " ")
+    control.style.description_width = "initial"
+    control.layout.margin = "2px 16px 2px 2px"
+    return control
