@@ -1,6 +1,7 @@
 """Matrices, bars and curves."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -26,7 +27,7 @@ def matrix(
 ) -> Axes:
     """A matrix as shaded cells: blue above zero, orange below. Zeros are blank; `digits=None` blanks all."""
     values = np.asarray(values, dtype=float)
-    size = (max(6.5, 2 + 0.6 * len(columns)), 1.9 + 0.42 * len(rows))
+    size = (max(7.5, 2 + 0.6 * len(columns)), 1.9 + 0.42 * len(rows))
     ax = prepare(ax, size, title, xlabel, ylabel)
     darkest = darkest or np.abs(values).max() or 1
     edges = np.arange(values.shape[1] + 1) - 0.5, np.arange(values.shape[0] + 1) - 0.5
@@ -34,9 +35,10 @@ def matrix(
         *edges, values, cmap=_SIGNED, vmin=-darkest, vmax=darkest, edgecolors="#E4E4E4", linewidth=0.5
     )
     ax.invert_yaxis()
-    ax.set_xticks(
-        range(len(columns)), columns, parse_math=False, rotation=45, ha="right", rotation_mode="anchor"
-    )
+    inches_each = (ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi) / len(columns)
+    crowded = 0.11 * max(map(len, columns)) > inches_each
+    slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    ax.set_xticks(range(len(columns)), columns, parse_math=False, **slant)
     ax.set_yticks(range(len(rows)), rows, parse_math=False)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
@@ -65,6 +67,8 @@ def bars(
     ax.axvline(0, color=GREY, linewidth=1)
     ax.set_ylim(len(labels) - 0.4, -0.6)
     ax.margins(x=0.18)
+    if "%" in form:
+        ax.xaxis.set_major_formatter("{x:.0%}")
     ax.spines["left"].set_visible(False)
     ax.tick_params(axis="y", length=0)
     return ax
@@ -97,6 +101,8 @@ def grouped_bars(
         ax.bar_label(drawn, [form.format(value) for value in values], padding=2, fontsize=11)
     ax.set_xticks(range(len(groups)), groups, parse_math=False)
     ax.margins(y=0.25)
+    if "%" in form:
+        ax.yaxis.set_major_formatter("{x:.0%}")
     if len(series) > 1:
         ax.legend(loc="upper center", ncols=len(series), borderaxespad=0, fontsize=11, columnspacing=1)
     return ax
@@ -119,6 +125,8 @@ def lines(
         dashes = "-" if few else ("-", "--", ":")[k % 3]
         ax.plot(x, y, label=name, marker=MARKERS[k % len(MARKERS)] if few else "", linestyle=dashes)
     ax.set(xscale="log" if "x" in log else "linear", yscale="log" if "y" in log else "linear")
+    if few and "x" not in log:
+        ax.set_xticks(x)
     ax.grid(alpha=0.25)
     if len(series) > 1:
         ax.legend()

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
-from wvcourse.figures.style import BLUE, COLOURS, GREY, MARKERS, prepare
+from wvcourse.figures.style import BLUE, COLOURS, GREY, INK, MARKERS, prepare
 
 
 def word_map(
@@ -15,13 +16,18 @@ def word_map(
     *,
     groups: Mapping[str, Sequence[str]] | None = None,
     links: Sequence[tuple[str, str]] = (),
+    rays: bool = False,
     title: str = "",
     xlabel: str = "first direction",
     ylabel: str = "second direction",
     size: tuple[float, float] = (8.5, 5.5),
     ax: Axes | None = None,
 ) -> Axes:
-    """Each word at its point. `groups` gives words a colour and marker; `links` joins pairs with arrows."""
+    """Each word at its point.
+
+    `groups` gives words a colour and marker, `links` joins pairs with arrows, and `rays` joins each word to
+    the origin, so that directions can be compared.
+    """
     points = np.asarray(points, dtype=float)
     ax = prepare(ax, size, title, xlabel, ylabel)
     place = dict(zip(words, points))
@@ -31,10 +37,15 @@ def word_map(
     for start, end in links:
         style = {"arrowstyle": "-|>", "color": GREY, "linewidth": 1.4, "shrinkA": 5, "shrinkB": 5}
         ax.annotate("", place[end], place[start], arrowprops=style, zorder=0)
+    if rays:
+        for point in points:
+            ax.plot([0, point[0]], [0, point[1]], color=GREY, linewidth=0.8, linestyle=":", zorder=0)
+        ax.scatter(0, 0, marker="+", s=150, color=INK)
     ax.margins(0.12)
     if groups:
         ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), handletextpad=0.1)
-    label_points(ax, words, points)
+    along_links = [np.linspace(place[start], place[end], 20) for start, end in links]
+    label_points(ax, words, points, clear_of=np.concatenate([points, *along_links]))
     return ax
 
 
@@ -62,6 +73,40 @@ def arrows(
     return ax
 
 
+def update(
+    words: Sequence[str], before: ArrayLike, after: ArrayLike, roles: Mapping[int, str], *, title: str = ""
+) -> Axes:
+    """One training step in a plane. `roles` names the part played by each vector that moves, by its row."""
+    before, after = np.asarray(before), np.asarray(after)
+    ax = prepare(None, (8.5, 5.6), title, "first number", "second number")
+    reach = max(1.1, np.ceil(2.3 * np.abs(after).max()) / 2)  # grows in jumps, so most frames share a scale
+    ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
+    ax.locator_params(nbins=5)
+    looks = {role: (COLOURS[k], MARKERS[k]) for k, role in enumerate(dict.fromkeys(roles.values()))}
+    for row, (start, end) in enumerate(zip(before, after)):
+        colour, marker = looks[roles[row]] if row in roles else ("#BBBBBB", ".")
+        name = roles.get(row, "not involved")
+        ax.plot(
+            [0, start[0]], [0, start[1]], color=colour, marker=marker, markevery=[1], markersize=8, label=name
+        )
+        if row in roles:
+            style = {"arrowstyle": "-|>", "color": INK, "linewidth": 1.6, "shrinkA": 0, "shrinkB": 0}
+            ax.annotate("", end, start, arrowprops=style)
+    handles, names = ax.get_legend_handles_labels()
+    key = dict(zip(names, handles))
+    names = [*looks, "not involved"]
+    step = Line2D([], [], color=INK, marker=">", linewidth=1.6)
+    ax.legend(
+        [*(key[name] for name in names), step],
+        [*names, "this step"],
+        loc="center left",
+        bbox_to_anchor=(1, 0.5),
+    )
+    shafts = [share * before for share in np.linspace(0, 1, 20)]
+    label_points(ax, words, before, clear_of=np.concatenate([*shafts, after, (before + after) / 2]))
+    return ax
+
+
 def label_points(
     ax: Axes, words: Sequence[str], points: ArrayLike, clear_of: ArrayLike | None = None
 ) -> None:
@@ -75,10 +120,10 @@ def label_points(
     points = np.asarray(points, dtype=float)
     to_page, pixels_per_point = ax.transData.transform, figure.dpi / 72
     dots = to_page(points if clear_of is None else np.asarray(clear_of))
-    taken = np.hstack([dots - 4, dots + 4])  # boxes: left, bottom, right, top
+    taken = np.hstack([dots - 5, dots + 5])  # boxes: left, bottom, right, top
     for word, point in zip(words, points):
         label = ax.annotate(
-            word,
+            f"“{word}”" if word == "." else word,  # a bare full stop would be lost among the dots
             point,
             (0, 0),
             textcoords="offset points",
@@ -104,7 +149,7 @@ def label_points(
 
 def _shifts(half: np.ndarray) -> Iterator[np.ndarray]:
     """Places for a label's centre, in pixels from its point: eight directions in ever wider rings."""
-    for gap in (5, 14, 24, 36, 52, 70):
+    for gap in (7, 14, 24, 36, 52, 70):
         for direction in ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)):
             yield np.array(direction) * (half + gap / np.hypot(*direction))
 

@@ -10,8 +10,8 @@ from wvcourse.figures.style import BLUE, GREEN, GREY, INK, ORANGE, RED, box, con
 
 def window(sentence: Sequence[str], centres: Sequence[int], radius: int, *, title: str = "") -> Axes:
     """The sentence once for each position in `centres`, with that word and its context picked out."""
-    ax = prepare(None, (9, 1.1 + 0.6 * len(centres)), title)
     widths = np.array([len(word) + 3 for word in sentence])
+    ax = prepare(None, (max(6.5, 0.12 * widths.sum()), 1.1 + 0.6 * len(centres)), title)
     for line, centre in enumerate(centres):
         for t, (word, x) in enumerate(zip(sentence, widths.cumsum() - widths / 2)):
             if abs(t - centre) <= radius:
@@ -25,7 +25,7 @@ def window(sentence: Sequence[str], centres: Sequence[int], radius: int, *, titl
                 )
             else:
                 ax.text(x, -line, word, ha="center", va="center", color=GREY, parse_math=False)
-    key = f"bold and blue: the centre word        orange: its context, up to {radius} away"
+    key = f"bold and blue: the centre word;  orange: its context, up to {radius} away"
     ax.text(widths.sum() / 2, -len(centres) + 0.1, key, ha="center", va="center", fontsize=11)
     ax.set(xlim=(0, widths.sum()), ylim=(-len(centres) - 0.2, 0.5))
     ax.axis("off")
@@ -70,7 +70,7 @@ def huffman_tree(
     title: str = "",
 ) -> Axes:
     """A tree in the form of `HuffmanTree.children`, with the path to one word picked out."""
-    ax = prepare(None, (9, 5), title)
+    ax = prepare(None, (9, 5.6), title)
     leaves: list[str] = []
 
     def draw(node: int, depth: int) -> tuple[float, int, bool]:
@@ -95,7 +95,7 @@ def huffman_tree(
             )
             label_at = ((x + child_x) / 2 + 0.24 * (turn - 0.5), -depth - 0.38)
             ax.text(*label_at, str(turn), ha="center", color=RED if taken else INK, fontsize=11)
-        box(ax, x, -depth, f"fork {node - len(words)}: {count}", GREY, fontsize=11)
+        box(ax, x, -depth, f"fork {node - len(words)}\n{count}", GREY, fontsize=11)
         return x, count, on_path
 
     draw(len(words) + len(children) - 1, 0)

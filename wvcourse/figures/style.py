@@ -20,6 +20,8 @@ def use_style() -> None:
         {
             "figure.figsize": (8, 4.2),
             "figure.constrained_layout.use": True,
+            "figure.constrained_layout.h_pad": 0.08,
+            "figure.constrained_layout.w_pad": 0.08,
             "figure.facecolor": "white",
             "figure.titlesize": 14,
             "figure.titleweight": "bold",

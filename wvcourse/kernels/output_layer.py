@@ -72,7 +72,7 @@ def logistic_step(
 ) -> tuple[Row, np.float32]:
     """Pull the yes rows towards `hidden`, push the no rows away, and return hidden's step and the loss.
 
-    Descends  -Σₖ [tₖ log σ(uₖ·h) + (1 - tₖ) log σ(-uₖ·h)],  where tₖ is the label of row uₖ.
+    Descends  -Σₖ [yₖ log σ(uₖ·h) + (1 - yₖ) log σ(-uₖ·h)],  where yₖ is the label of row uₖ.
     """
     loss = np.float32(0)
     for k in range(len(asked)):  # 1. score every row

@@ -1,0 +1,27 @@
+# conda env create -f environment.yml && conda activate wvcourse && wvcourse lab
+name: wvcourse
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.13
+  - click>=8.1
+  - ipywidgets>=8.1
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.10  # plain matplotlib would bring Qt, and nearly double the size
+  - nbval>=0.11
+  - numba>=0.61
+  - numpy>=2.0
+  - pip>=24.1
+  - platformdirs>=4
+  - regex>=2024.4
+  - scikit-learn>=1.5
+  - scipy>=1.15
+  - tqdm>=4.66
+  # For the tests
+  - gensim>=4.4
+  - hatchling
+  - hypothesis>=6.100
+  - pytest>=8
+  - pip:
+      - --editable .

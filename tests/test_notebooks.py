@@ -1,0 +1,49 @@
+"""The committed chapters as a reader meets them on the web. nbval, not this file, runs them."""
+
+import re
+import tomllib
+from pathlib import Path
+
+import nbformat
+import pytest
+
+ROOT = Path(__file__).parents[1]
+CHAPTERS = sorted(ROOT.glob("notebooks/*.ipynb"))
+PAGES = [*CHAPTERS, *ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+
+
+@pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+def test_a_chapter_is_committed_run_and_clean(path):
+    cells = nbformat.read(path, as_version=4).cells
+    code = [cell for cell in cells if cell.cell_type == "code"]
+    assert path.stat().st_size < 1_000_000
+    assert all("slideshow" in cell.metadata for cell in cells)
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    for output in (output for cell in code for output in cell.outputs):
+        data = output.get("data", {})
+        assert output.output_type != "error" and output.get("name") != "stderr"
+        assert not any("widget" in kind for kind in data)
+        assert not re.search(r"/(root|home|tmp|Users)/|C:\\", output.get("text") or data["text/plain"])
+        assert "image/png" not in data or output.metadata["image/png"]["alt"]
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
+def test_links_lead_somewhere(path):
+    text = path.read_text(encoding="utf-8")
+    if path.suffix == ".ipynb":
+        text = "\n".join(
+            cell.source for cell in nbformat.reads(text, 4).cells if cell.cell_type == "markdown"
+        )
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", text)
+    assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+def test_the_readme_links_to_every_chapter():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert CHAPTERS and all(f"(notebooks/{path.name})" in readme for path in CHAPTERS)
+
+
+def test_conda_gets_the_same_dependencies():
+    wanted = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
+    listed = (ROOT / "environment.yml").read_text(encoding="utf-8").replace("matplotlib-base", "matplotlib")
+    assert [name for name in wanted if f"- {name}" not in listed] == []
