@@ -64,6 +64,7 @@ def test_saving_and_loading_changes_nothing(tmp_path_factory, words, matrix, suf
         b"2 2\na 1.0 2.0 \nb 3.0 4.0 \n",
         codecs.BOM_UTF8 + b"2 2\r\na 1 2\r\n\r\nb 3 4",
         codecs.BOM_UTF8 + b"a 1 2\nb 3 4\n",
+        b"2 2\ra 1 2\rb 3 4\r",
         b"a\t1\t2\nb\t3\t4\n",
     ],
 )

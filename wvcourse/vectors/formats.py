@@ -5,11 +5,12 @@ in the text format, and as little-endian float32 in the binary one. GloVe's text
 """
 
 import codecs
+import io
 import mmap
 import re
 import warnings
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import BinaryIO
 
@@ -86,19 +87,18 @@ def _refuse_other_files(file: BinaryIO) -> None:
 
 
 def _text_entries(file: BinaryIO) -> Iterator[Entry]:
-    # Bytes split on ASCII white space only, so a no-break space stays inside its word.
-    lines = ((f"line {number}", line) for number, line in enumerate(file, 1) if line.strip())
+    # Latin-1 passes every byte through, and lets Python find the line ends. We then work on bytes, which
+    # split on ASCII white space only, so a no-break space stays inside its word.
+    raw_lines = (line.encode("latin-1") for line in io.TextIOWrapper(file, encoding="latin-1"))
+    lines = ((f"line {number}", line) for number, line in enumerate(raw_lines, 1) if line.strip())
     first = next(lines, None)
     if first is None:
         return
     if header := _HEADER.fullmatch(first[1]):
         count, dim = _checked_header(header, file)
     else:
-        fields = first[1].split()
-        count, dim = (
-            None,
-            next((n for n, field in enumerate(fields[:0:-1]) if not _is_number(field)), len(fields) - 1),
-        )
+        after_first_field = first[1].split()[1:]
+        count, dim = None, len(list(takewhile(_is_number, reversed(after_first_field))))
         if dim == 0:
             raise ValueError(
                 f"{first[0]} is neither a header, such as '10000 100', nor a word and its numbers."
