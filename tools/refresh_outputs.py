@@ -38,6 +38,7 @@ def lasting(outputs: list[NotebookNode]) -> list[NotebookNode]:
         was_widget = data.pop(WIDGET, None)
         if "image/png" in data:
             data["image/png"] = smaller(data["image/png"])
+            data.pop("text/html", None)  # a second copy of the picture
         elif was_widget:
             continue
         kept.append(output)

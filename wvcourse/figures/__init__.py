@@ -2,7 +2,7 @@
 
 from wvcourse.figures.charts import bars, grouped_bars, lines, matrix, neighbours
 from wvcourse.figures.course import course_map
-from wvcourse.figures.maps import arrows, update, word_map
+from wvcourse.figures.maps import arrows, shadows, update, word_map
 from wvcourse.figures.models import architectures, huffman_tree, window
 from wvcourse.figures.output import show, show_source
 from wvcourse.figures.style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, panels, use_style
@@ -11,6 +11,6 @@ from wvcourse.figures.widgets import explore
 __all__ = [
     "BLUE", "GREEN", "GREY", "ORANGE", "PURPLE", "RED",
     "architectures", "arrows", "bars", "course_map", "explore", "grouped_bars", "huffman_tree",
-    "lines", "matrix", "neighbours", "panels", "show", "show_source", "update", "use_style", "window",
-    "word_map",
+    "lines", "matrix", "neighbours", "panels", "shadows", "show", "show_source", "update", "use_style",
+    "window", "word_map",
 ]  # fmt: skip

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from wvcourse.figures.style import BLUE, GREEN, GREY, ORANGE, PURPLE, box, connect, prepare
 
 _PARTS = {
-    ("Count", BLUE): ["01 One-hot\nvectors", "02 Neighbours\nand the SVD", "03 Weighting\nthe counts"],
+    ("Count", BLUE): ["01 One-hot\nvectors", "02 Co-occurrence\nand the SVD", "03 Weighting\nthe counts"],
     ("Predict", ORANGE): ["04 n-gram\nsmoothing", "05 Neural\nlanguage model", "06 Collobert\nand Weston"],
     ("Simplify", GREEN): ["07 word2vec", "08 Analogies"],
     ("Extend", PURPLE): ["09 Paragraph\nvectors", "10 fastText", "11 Transfer"],

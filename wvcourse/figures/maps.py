@@ -1,13 +1,14 @@
 """Words as points and arrows in a plane."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
-from wvcourse.figures.style import BLUE, COLOURS, GREY, INK, MARKERS, prepare
+from wvcourse.figures.style import BLUE, COLOURS, GREY, INK, MARKERS, ORANGE, prepare
 
 
 def word_map(
@@ -41,6 +42,7 @@ def word_map(
         for point in points:
             ax.plot([0, point[0]], [0, point[1]], color=GREY, linewidth=0.8, linestyle=":", zorder=0)
         ax.scatter(0, 0, marker="+", s=150, color=INK)
+        ax.set_aspect("equal", adjustable="datalim")  # so that angles are true
     ax.margins(0.12)
     if groups:
         ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), handletextpad=0.1)
@@ -73,37 +75,53 @@ def arrows(
     return ax
 
 
+def shadows(
+    words: Sequence[str], points: ArrayLike, direction: ArrayLike, *, ax: Axes | None = None, **labels: str
+) -> Axes:
+    """Points with positive coordinates, and the shadows that they cast on a direction of length 1."""
+    points, direction = np.asarray(points, dtype=float), np.asarray(direction)
+    ax = prepare(ax, (6, 5), labels.get("title", ""), labels.get("xlabel", ""), labels.get("ylabel", ""))
+    reach, feet = 1.2 * points.max(), np.outer(points @ direction, direction)
+    ax.set(xlim=(-0.1 * reach, reach), ylim=(-0.1 * reach, reach), aspect="equal")
+    ax.axline((0, 0), tuple(direction), color=ORANGE)
+    for point, foot in zip(points, feet):
+        ax.plot(*np.transpose([point, foot]), color=GREY, linestyle=":", linewidth=1.5)
+    ax.scatter(*feet.T, color=ORANGE, edgecolor=INK, marker="s", zorder=3)
+    ax.scatter(*points.T, color=BLUE, zorder=3)
+    label_points(ax, words, points, clear_of=np.linspace(points, feet, 20).reshape(-1, 2))
+    return ax
+
+
 def update(
     words: Sequence[str], before: ArrayLike, after: ArrayLike, roles: Mapping[int, str], *, title: str = ""
 ) -> Axes:
-    """One training step in a plane. `roles` names the part played by each vector that moves, by its row."""
+    """One training step in a plane. `roles` names the part played by each vector that moves, by its row.
+
+    The first half of the rows are input vectors, and the rest are output vectors.
+    """
     before, after = np.asarray(before), np.asarray(after)
     ax = prepare(None, (8.5, 5.6), title, "first number", "second number")
-    reach = max(1.1, np.ceil(2.3 * np.abs(after).max()) / 2)  # grows in jumps, so most frames share a scale
+    reach = np.ceil(2.4 * np.abs([before, after]).max()) / 2  # grows in jumps, so most frames share a scale
     ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
     ax.locator_params(nbins=5)
-    looks = {role: (COLOURS[k], MARKERS[k]) for k, role in enumerate(dict.fromkeys(roles.values()))}
+    colours = dict(zip(dict.fromkeys(roles.values()), COLOURS))
+    looks: dict[str, dict[str, Any]] = {
+        "input vector": {"marker": "o"},
+        "output vector": {"marker": "s", "linestyle": "--", "markerfacecolor": "white"},
+    }
     for row, (start, end) in enumerate(zip(before, after)):
-        colour, marker = looks[roles[row]] if row in roles else ("#BBBBBB", ".")
-        name = roles.get(row, "not involved")
-        ax.plot(
-            [0, start[0]], [0, start[1]], color=colour, marker=marker, markevery=[1], markersize=8, label=name
-        )
+        look = looks["input vector" if row < len(before) / 2 else "output vector"]
+        colour = colours[roles[row]] if row in roles else "#B0B0B0"
+        ax.plot([0, start[0]], [0, start[1]], color=colour, markevery=[1], **look)
         if row in roles:
             style = {"arrowstyle": "-|>", "color": INK, "linewidth": 1.6, "shrinkA": 0, "shrinkB": 0}
             ax.annotate("", end, start, arrowprops=style)
-    handles, names = ax.get_legend_handles_labels()
-    key = dict(zip(names, handles))
-    names = [*looks, "not involved"]
-    step = Line2D([], [], color=INK, marker=">", linewidth=1.6)
-    ax.legend(
-        [*(key[name] for name in names), step],
-        [*names, "this step"],
-        loc="center left",
-        bbox_to_anchor=(1, 0.5),
-    )
-    shafts = [share * before for share in np.linspace(0, 1, 20)]
-    label_points(ax, words, before, clear_of=np.concatenate([*shafts, after, (before + after) / 2]))
+    key = [Line2D([], [], color="#B0B0B0", label=name, **look) for name, look in looks.items()]
+    key += [Line2D([], [], color=colour, linewidth=5, label=role) for role, colour in colours.items()]
+    key += [Line2D([], [], color=INK, marker=">", linewidth=1.6, label="this step")]
+    ax.legend(handles=key, loc="center left", bbox_to_anchor=(1, 0.5))
+    drawn = np.concatenate([np.linspace(0, before, 20), np.linspace(before, after, 5)])
+    label_points(ax, words, before, clear_of=drawn.reshape(-1, 2))
     return ax
 
 

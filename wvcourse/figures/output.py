@@ -4,6 +4,7 @@ import base64
 import inspect
 import io
 from collections.abc import Callable
+from html import escape
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -22,7 +23,10 @@ def as_png(figure: Figure) -> tuple[bytes, int]:
 
 
 def display_png(png: bytes, width: int, alt: str, also: dict[str, Any] | None = None) -> None:
-    bundle = {**(also or {}), "image/png": base64.b64encode(png).decode(), "text/plain": alt}
+    picture = base64.b64encode(png).decode()
+    # JupyterLab reads alt text only from HTML; exporters read it from the picture's metadata.
+    html = f'<img src="data:image/png;base64,{picture}" width="{width}" alt="{escape(alt)}">'
+    bundle = {**(also or {}), "image/png": picture, "text/html": html, "text/plain": alt}
     display(bundle, metadata={"image/png": {"alt": alt, "width": width}}, raw=True)
 
 

@@ -46,5 +46,5 @@ def _as_text(cell: object) -> str:
     if isinstance(cell, Integral) and not isinstance(cell, bool):
         return f"{int(cell):,}"
     if isinstance(cell, Real) and not isinstance(cell, bool):
-        return f"{float(cell):,.3f}"
+        return f"{float(cell):.1e}" if 1e-12 < abs(float(cell)) < 0.001 else f"{float(cell):,.3f}"
     return str(cell)
