@@ -9,11 +9,13 @@ dependencies:
   - ipywidgets>=8.1
   - jupyterlab>=4.2
   - matplotlib-base>=3.10  # plain matplotlib would bring Qt, and nearly double the size
+  - nbformat>=5.9
   - nbval>=0.11
   - numba>=0.61
   - numpy>=2.0
   - pip>=24.1
   - platformdirs>=4
+  - psutil>=5.9
   - regex>=2024.4
   - scikit-learn>=1.5
   - scipy>=1.15

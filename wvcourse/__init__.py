@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from wvcourse import figures as figures
+    from wvcourse.classroom import checks as checks
     from wvcourse.figures import explore as explore
     from wvcourse.models.cooccurrence import cooccurrence as cooccurrence
     from wvcourse.models.svd import svd as svd
@@ -21,7 +22,12 @@ if TYPE_CHECKING:
     from wvcourse.vectors.vectors import Vectors as Vectors
 
 # Each name is imported when first used, so a program waits for numba or matplotlib only if it needs them.
-_MODULES = {"datasets": "text.datasets", "evaluate": "vectors.evaluate", "figures": "figures"}
+_MODULES = {
+    "checks": "classroom.checks",
+    "datasets": "text.datasets",
+    "evaluate": "vectors.evaluate",
+    "figures": "figures",
+}
 _HOMES = {
     "Corpus": "text.corpus",
     "DivergenceError": "models.training",

@@ -1,1 +1,1 @@
-"""Getting the course into the hands of a learner or a class."""
+"""The course in use: a learner's working folder, the checks in assignments, and marking a class."""
