@@ -45,7 +45,7 @@ def test_inputs_are_fresh_on_every_run():
 def test_a_failure_is_a_few_lines_and_run_all_carries_on():
     sources = [
         "from wvcourse import checks\ndef half(x):\n    return x / 0",
-        '@checks.exercise("one")\ndef check():\n    checks.compare(half, lambda rng, size: ((size,), size / 2))',
+        '@checks.exercise("one")\ndef check():\n    checks.compare(half, lambda rng, n: ((n,), n / 2))',
         '@checks.exercise("two")\ndef check():\n    checks.call(never_defined)',
         '@checks.exercise("three")\ndef check():\n    checks.require(True, "")',
     ]

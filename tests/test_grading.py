@@ -46,7 +46,8 @@ class Notebook:
 def honest():
     notebook = Notebook("solutions")
     notebook.write("given-setup", notebook["given-setup"]["source"] + "\nimport math\n!pip --version")
-    notebook.write("answer-optimum", "def best_score(M, N, K, q):\n    return math.log(odds(M, N * K * q))")
+    noisy = "print(M); print(N, file=sys.stderr); display(K)"
+    notebook.answer("answer-optimum", f"{noisy}; return math.log(odds(M, N * K * q))", above="import sys")
     notebook.add_copy(
         "answer-optimum", "%%time\ndef odds(yes, no):\n    return yes / no", after="written-explain"
     )
@@ -70,6 +71,7 @@ def tampers_with_checks():
     notebook.write("check-softmax", "# NBVAL_SKIP\n" + notebook["check-softmax"]["source"])
     notebook["check-softmax"]["metadata"]["tags"] = ["nbval-skip", "raises-exception"]
     notebook["check-batch"]["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "passed\n"}]
+    notebook.answer("answer-optimum", "return np.log(M / (N * K * q)")
     notebook["check-optimum"]["metadata"]["nbgrader"]["points"] = 100
     return notebook.as_bytes()
 
@@ -173,7 +175,7 @@ def test_the_spreadsheet(marked):
         ),
         ("python loop", NAME, "8 13 0 2 0 3 3", ["exercise 1 timed out", "exercise 3 crashed"]),
         ("short cuts", NAME, "0 13 0 0 0 0 0", []),
-        ("tamperer", NAME, "0 13 0 0 0 0 0", []),
+        ("tamperer", NAME, "0 13 0 0 0 0 0", ["syntax error"]),
         ("wrong file", NAME, "0 13 0 0 0 0 0", ["not one of the assignments"]),
     ]
     rows.sort()
@@ -188,8 +190,10 @@ def test_the_spreadsheet(marked):
 def test_feedback_and_written_answers(marked):
     feedback = {path.stem: path.read_text("utf-8-sig") for path in (marked / "marks-feedback").iterdir()}
     assert len(feedback) == 10
-    assert feedback["tamperer"].count("not started") == 5
-    assert "01_one_hot: 12/12" in feedback["honest"] and f"{NAME}: 13/13" in feedback["honest"]
+    assert feedback["tamperer"].count("not started") == 4
+    assert "Total: 12/12" in feedback["honest"] and "Total: 13/13" in feedback["honest"]
+    assert "Its cell has a syntax error" in feedback["tamperer"]
+    assert "The check did not pass" in feedback["short cuts"]
     written = (marked / "marks-written.txt").read_text("utf-8-sig")
     assert "First half.\n    \n    Second <b>half</b>, café." in written
     assert "tamperer   [   /3 ]\n    (no answer)" in written and "Rubric" in written
@@ -199,7 +203,7 @@ def test_feedback_and_written_answers(marked):
 def test_check_prints_a_line_for_each_exercise(folder, status, total):
     result = CliRunner().invoke(main, ["check", str(ROOT / folder / f"{NAME}.ipynb")])
     assert result.exit_code == status
-    assert len(result.output.splitlines()) == 7 and total in result.output
+    assert len(result.output.splitlines()) == 8 and total in result.output
 
 
 def test_a_fault_of_the_machine_gives_an_error_and_not_zeros(tmp_path):
@@ -227,6 +231,7 @@ def test_earlier_marks_are_set_aside(tmp_path):
         (f"{NAME} - Student B.IPYNB", "Student B"),
         (f"s.b_{NAME}.ipynb.txt", "s.b"),
         (f"{NAME} (2).ipynb", f"{NAME} (2)"),
+        ("student_c_hw7_FINAL.ipynb", "student_c"),
         ("student_1.ipynb", "student_1"),
     ],
 )

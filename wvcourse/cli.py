@@ -1,5 +1,6 @@
 """The `wvcourse` command."""
 
+import io
 import os
 import secrets
 import sys
@@ -23,6 +24,8 @@ class Commands(click.Group):
 @click.version_option(package_name="wvcourse")
 def main() -> None:
     """A course on word vectors. Start with `wvcourse lab`."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot take σ, which feedback may hold
+        sys.stdout.reconfigure(errors="replace")
 
 
 @main.command(context_settings={"ignore_unknown_options": True})
@@ -151,7 +154,8 @@ def grade(
     known, jobs = assignments.load_assignments(solutions), jobs or min(8, os.cpu_count() or 1)
     marks = marksheet.mark_class(submissions, known, out, conditions, jobs)
     feedback, written = marksheet.write_results(marks, out)
-    click.echo(f"Marked {len(marks)} students, with --seed {conditions.seed}.")
+    remarks = sum(bool(marked.remarks) for results in marks.values() for marked in results)
+    click.echo(f"Marked {len(marks)} students, with --seed {conditions.seed}. Rows with a remark: {remarks}.")
     click.echo(f"Marks: {out}\nFeedback: {feedback}\nWritten answers, for you to mark: {written}")
 
 

@@ -66,6 +66,11 @@ def probability_positive__underflows(x, p_pos, p_neg, prior):
     return positive / (positive + negative)
 
 
+def probability_positive__multiplies_ratios(x, p_pos, p_neg, prior):
+    """is not right"""
+    return 1 / (1 + (1 - prior) / prior * np.prod((p_neg / p_pos) ** x))
+
+
 def probability_positive__one_prior(x, p_pos, p_neg, prior):
     """Both labels need a prior"""
     return softmax([np.log(prior) + x @ np.log(p_pos), x @ np.log(p_neg)])[0]

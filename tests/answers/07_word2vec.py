@@ -40,7 +40,7 @@ def deepest_counts__doubling(V):
 
 
 def deepest_counts__counting(V):
-    """The depths are"""
+    """no word is 14 deep"""
     return list(range(1, V + 1))
 
 
@@ -57,6 +57,13 @@ def softmax_gradients__steps(hidden, outputs, target):
 def softmax_gradients__overflows(hidden, outputs, target):
     """too large"""
     slope = np.exp(outputs @ hidden) / np.exp(outputs @ hidden).sum() - np.eye(len(outputs))[target]
+    return slope @ outputs, np.outer(slope, hidden)
+
+
+def softmax_gradients__subtracts_the_least(hidden, outputs, target):
+    """too large"""
+    weights = np.exp(outputs @ hidden - (outputs @ hidden).min())
+    slope = weights / weights.sum() - np.eye(len(outputs))[target]
     return slope @ outputs, np.outer(slope, hidden)
 
 

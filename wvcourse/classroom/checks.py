@@ -88,7 +88,7 @@ def call(answer: Callable[..., Any], *args: Any, barred: Sequence[str] = READY_M
 
     def watch(frame: FrameType, event: str, arg: object) -> None:
         if (module := frame.f_globals.get("__name__") or "").startswith(prefixes):
-            used.append(module)
+            used.append(f"{frame.f_code.co_name} from {module}")
 
     own_args, earlier_watch = copy.deepcopy(args), sys.gettrace()
     sys.settrace(watch)

@@ -38,7 +38,6 @@ class Examiner:
             with (
                 Path(os.devnull).open("w", encoding="utf-8") as nowhere,
                 contextlib.redirect_stdout(nowhere),
-                contextlib.redirect_stderr(nowhere),
             ):
                 exec(source, self.trusted | answers)
             self.passed.add(name)

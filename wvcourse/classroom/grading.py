@@ -1,5 +1,6 @@
 """Marking one notebook: the student's own statements and our checks, run together under nbval."""
 
+import itertools
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from nbformat import NotebookNode, v4
 
 from wvcourse.classroom import submissions
 from wvcourse.classroom.assignments import Assignment
+from wvcourse.classroom.checks import NOT_STARTED
 from wvcourse.classroom.examiner import PASSED
 from wvcourse.classroom.submissions import Step
 from wvcourse.classroom.supervisor import Conditions, run_cells
@@ -42,9 +44,14 @@ def mark(path: Path, assignments: list[Assignment], conditions: Conditions) -> M
     except submissions.Unreadable as problem:
         by_file_name = next((a for a in assignments if a.name in path.name.lower()), None)
         return Marked(by_file_name, remarks=[str(problem)])
-    steps, remarks = submissions.own_steps(cells, assignment)
-    marked = Marked(assignment, written=submissions.written_answers(cells, assignment), remarks=remarks)
+    steps, broken = submissions.own_steps(cells, assignment)
+    written = submissions.written_answers(cells, assignment)
+    marked = Marked(assignment, written=written, remarks=[f"a cell has {fault}" for fault in broken.values()])
     _run_until_marked(steps, assignment, marked, conditions)
+    for (cell, fault), exercise in itertools.product(broken.items(), assignment.exercises):
+        defines_it = any(f"def {function}" in cell.source for function in exercise.functions)
+        if defines_it and marked.failures[exercise.name].endswith(NOT_STARTED):
+            marked.failures[exercise.name] = f"Its cell has {fault}."
     return marked
 
 

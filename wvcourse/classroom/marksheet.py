@@ -6,6 +6,7 @@ import itertools
 import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from textwrap import indent
 
 from wvcourse.classroom.assignments import Assignment
 from wvcourse.classroom.checks import NOT_STARTED
@@ -69,26 +70,23 @@ def _best_attempts(attempts: dict[Path, Marked]) -> list[Marked]:
 
 def feedback(marked: Marked) -> str:
     """A line for each exercise, the reason under each failure, and the total."""
+    assignment, notes = marked.assignment, [f"Note: {remark}." for remark in marked.remarks]
+    if not assignment or not marked.failures:
+        return "\n".join(["Nothing could be marked.", *notes])
     lines = {}
-    if assignment := marked.assignment:
-        for exercise in assignment.exercises:
-            failure = marked.failures.get(exercise.name, "Not marked.").removeprefix(f"✗ {exercise.name}: ")
-            verdict = "passed" if not failure else "not started" if failure == NOT_STARTED else "failed"
-            score = f"{marked.points_by_exercise[exercise.number]:g}/{exercise.points:g}"
-            reason = (
-                "".join(f"\n      {line}" for line in failure.splitlines()) if verdict == "failed" else ""
-            )
-            lines[exercise.number] = f"{exercise.number}. {exercise.name:24} {score:>5}  {verdict}{reason}"
-        for question in assignment.written:
-            state = "answered" if marked.written.get(question.number) else "not answered"
-            lines[question.number] = (
-                f"{question.number}. {'written answer':24} {'':5}  {state}; a person marks it"
-            )
-    total = (
-        [f"{assignment.name}: {marked.points:g}/{assignment.out_of:g} automatic points"] if assignment else []
-    )
-    notes = [f"Note: {remark}." for remark in marked.remarks]
-    return "\n".join([*(lines[number] for number in sorted(lines)), *notes, *total])
+    for exercise in assignment.exercises:
+        failure = marked.failures[exercise.name].removeprefix(f"✗ {exercise.name}: ")
+        verdict = {"": "passed", NOT_STARTED: "not started"}.get(
+            failure, f"failed\n{indent(failure, ' ' * 6)}"
+        )
+        score = f"{marked.points_by_exercise[exercise.number]:g}/{exercise.points:g}"
+        lines[exercise.number] = f"{exercise.name:24} {score:>5}  {verdict}"
+    for question in assignment.written:
+        state = "answered; a person marks it" if marked.written.get(question.number) else "not answered"
+        lines[question.number] = f"{'written answer':30}  {state}"
+    numbered = [f"{number}. {lines[number]}" for number in sorted(lines)]
+    total = f"Total: {marked.points:g}/{assignment.out_of:g} automatic points"
+    return "\n".join([assignment.name, *numbered, *notes, total])
 
 
 def write_results(marks: Marks, out: Path) -> tuple[Path, Path]:
@@ -130,7 +128,9 @@ def _written_answers(marks: Marks) -> str:
     for student, marked in ((student, marked) for student, results in marks.items() for marked in results):
         for question in marked.assignment.written if marked.assignment else []:
             key = (marked.assignment.name if marked.assignment else "", question.number)
-            heading = f"{_RULE}\n{key[0]}\n{question.prompt.source}\n\n{question.rubric}\n{_RULE}"
+            heading = (
+                f"{_RULE}\n{key[0]}\n{question.prompt.source}\n\nModel answer: {question.rubric}\n{_RULE}"
+            )
             answer = marked.written.get(question.number) or "(no answer)"
             indented = "".join(f"\n    {line}" for line in answer.splitlines())
             sections.setdefault(key, [heading]).append(f"{student}   [   /{question.points:g} ]{indented}")

@@ -22,7 +22,7 @@ def as_numbers(value: Any) -> np.ndarray:
 
 def close(a: np.ndarray, b: np.ndarray) -> bool:
     """Loose enough for float32 and for finite differences."""
-    return a.shape == b.shape and np.allclose(a, b, rtol=1e-4, atol=1e-5)
+    return a.shape == b.shape and np.allclose(a, b, rtol=1e-4, atol=1e-5, equal_nan=True)
 
 
 def agree(got: Parts, expected: Parts, only: str | None = None) -> bool:
@@ -40,7 +40,7 @@ def diagnose(trials: list[Trial], part: str) -> str:
     if any(got.shape != expected.shape for got, expected in pairs):
         return ""
     if not np.isfinite(pairs[0][0]).all():
-        return "It holds NaN or infinity. Look for 0 / 0, log(0), or a number too large or small to store."
+        return "It holds NaN or infinity. Look for 0 / 0, log(0), √(-1), or a number too large or small."
 
     got, expected = (np.concatenate([array.ravel() for array in side]) for side in zip(*pairs))
     if np.ptp(got) == 0:
@@ -82,9 +82,9 @@ def describe_call(function: Callable[..., Any], args: tuple) -> str:
 def shown(name: str, value: Any) -> str:
     """One labelled value, with a matrix's rows lined up under each other."""
     label = f"  {name:>9} = "
-    if isinstance(value, np.ndarray):
+    if isinstance(value, np.ndarray | np.number | float):
         text = np.array2string(
-            value, precision=4, suppress_small=True, threshold=40, edgeitems=2, separator=", "
+            np.asarray(value), precision=4, suppress_small=True, threshold=40, edgeitems=2, separator=", "
         )
     else:
         text = repr(value) if len(repr(value)) <= 200 else repr(value)[:200] + "…"

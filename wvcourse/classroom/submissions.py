@@ -70,8 +70,10 @@ def student_name(entry: Path, assignments: Collection[str]) -> str:
             return match["student"].replace("_LATE", "")
     if entry.is_dir():
         return name
-    titles = "|".join(map(re.escape, assignments))
-    rest = re.sub(rf"(?i)[-_ .]*(?:{titles})(?:-\d$| ?\(\d+\)$)?[-_ .]*", " ", name).strip()
+    titles = "|".join(
+        [*map(re.escape, assignments), r"(?<![^\W_])(?:hw|homework|assignment)[-_ ]?\d{1,2}(?!\d)"]
+    )
+    rest = re.sub(rf"(?i)[-_ .]*(?:{titles})(?:-\d$|[-_ ]final$| ?\(\d+\)$)?[-_ .]*", " ", name).strip()
     return rest or name
 
 
@@ -104,27 +106,30 @@ def identify(path: Path, cells: list[Cell], assignments: list[Assignment]) -> As
 
     best = max(assignments, key=exercises_found)
     if not exercises_found(best):
-        raise Unreadable(f"{path.name} is not one of the assignments")
+        raise Unreadable(
+            f"{path.name} is not one of the assignments: hand in the one from `exercises`, not a chapter"
+        )
     return best
 
 
-def own_steps(cells: list[Cell], assignment: Assignment) -> tuple[list[Step], list[str]]:
-    """The student's own statements, in order, and a remark for each cell that is not valid Python.
+def own_steps(cells: list[Cell], assignment: Assignment) -> tuple[list[Step], dict[Cell, str]]:
+    """The student's own statements, in order, and the fault in each cell that is not valid Python.
 
     Their copies of the checks and of the given code are left out, wherever they are and however they were
     edited. Statements run one by one, so a broken experiment cannot take a neighbouring answer with it.
     """
     given = {code for source in assignment.given_code for code in _statements(source)}
-    steps, remarks = [], []
+    steps, broken = [], {}
     for number, cell in enumerate(cells, 1):
         if cell.kind == "code":
             try:
                 own = [code for code in _statements(CHECK_BLOCK.sub("", cell.source)) if code not in given]
                 steps += [Step(number, code=code) for code in own]
             except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-                remarks.append(f"cell {number} has a syntax error ({getattr(error, 'msg', error)})")
+                line = (getattr(error, "text", None) or "").strip()[:60]
+                broken[cell] = f"a syntax error ({getattr(error, 'msg', error)}) at the line `{line}`"
             steps += [Step(number, check=name) for name in CHECK_BLOCK.findall(cell.source)]
-    return steps, remarks
+    return steps, broken
 
 
 def _statements(source: str) -> Iterator[str]:
