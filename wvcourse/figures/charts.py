@@ -27,6 +27,7 @@ def matrix(
 ) -> Axes:
     """A matrix as shaded cells: blue above zero, orange below. Zeros are blank; `digits=None` blanks all."""
     values = np.asarray(values, dtype=float)
+    rows, columns = ([_shortened(label, 24) for label in labels] for labels in (rows, columns))
     size = (max(7.5, 2 + 0.6 * len(columns)), 1.9 + 0.42 * len(rows))
     ax = prepare(ax, size, title, xlabel, ylabel)
     darkest = darkest or np.abs(values).max() or 1
