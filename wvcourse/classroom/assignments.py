@@ -68,7 +68,7 @@ def load_assignments(solutions: Path) -> list[Assignment]:
 
 
 def load_assignment(path: Path) -> Assignment:
-    handout = nbformat.read(path, as_version=4)
+    handout = _read(path)
     exercises, written, functions = list[Exercise](), list[WrittenQuestion](), list[str]()
     for position, cell in enumerate(handout.cells):
         marks, number = _marks(cell), len(exercises) + len(written) + 1
@@ -92,6 +92,7 @@ def load_assignment(path: Path) -> Assignment:
                     )
                 exercises.append(Exercise(number, block[1], marks["points"], tuple(functions), cell.source))
                 functions = []
+                cell.metadata["jupyter"] = {"source_hidden": True}  # its messages would give the game away
         elif marks.get("solution"):
             prompt = handout.cells[position - 1]
             written.append(WrittenQuestion(number, cell.id, marks.get("points", 0), prompt, cell.source))
@@ -106,12 +107,19 @@ def write_handout(assignment: Assignment, folder: Path) -> None:
     """Write the exercise notebook, unless the one that is there has been worked on."""
     path = folder / f"{assignment.name}.ipynb"
     if path.exists():
-        there = nbformat.read(path, as_version=4)
+        there = _read(path)
         if there.metadata.get("wvcourse_handout") != _digest(there):
             raise FileExistsError(f"{path} has been edited since it was made. Move or delete it first.")
     folder.mkdir(parents=True, exist_ok=True)
     with replacing(path) as file:
         file.write((nbformat.writes(assignment.handout) + "\n").encode())
+
+
+def _read(path: Path) -> NotebookNode:
+    try:
+        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+    except (ValueError, nbformat.ValidationError):
+        raise click.ClickException(f"{path} is corrupt, or is not a notebook.") from None
 
 
 def _digest(notebook: NotebookNode) -> str:
