@@ -98,7 +98,6 @@ def call(answer: Callable[..., Any], *args: Any, barred: Sequence[str] = READY_M
     except NotImplementedError:
         raise CheckFailed(NOT_STARTED) from None
     except (Exception, SystemExit) as error:
-        sys.settrace(earlier_watch)
         raise CheckFailed(
             f"Your code raised {_one_line(error)}\n{_where(error)}{describe_call(answer, args)}"
         ) from None

@@ -82,7 +82,7 @@ def _run_until_marked(
         if mishap and unsettled:
             culprit = steps.pop(len(failures))
             if culprit.check in unsettled:
-                marked.failures[culprit.check] = f"✗ {culprit.check}: Your code {mishap}."
+                marked.failures[culprit.check] = f"Your code {mishap}."
                 marked.remarks.append(f"exercise {unsettled.pop(culprit.check).number} {mishap}")
             else:
                 marked.remarks.append(f"a statement in cell {culprit.cell} {mishap}, and was left out")

@@ -58,9 +58,8 @@ def _best_attempts(attempts: dict[Path, Marked]) -> list[Marked]:
         path, best = max(rivals.items(), key=lambda rival: (rival[1].points, bool(rival[1].failures)))
         if len(rivals) > 1:
             best.remarks.append(f"the best of {len(rivals)} files was marked: {path.name}")
-            for (
-                number
-            ) in best.written:  # an answer that is only in another file must still reach the lecturer
+            # An answer that is only in another file must still reach the lecturer.
+            for number in best.written:
                 texts = dict.fromkeys(m.written.get(number) or "" for m in [best, *rivals.values()])
                 best.written[number] = "\n\n(From another file:)\n".join(filter(None, texts))
         best.remarks += strays
@@ -103,7 +102,7 @@ def write_results(marks: Marks, out: Path) -> tuple[Path, Path]:
 
 
 def _spreadsheet(marks: Marks) -> str:
-    rows = [(student, marked) for student, results in marks.items() for marked in results]
+    rows = _rows(marks)
     numbers = sorted({number for _, marked in rows for number in marked.points_by_exercise})
     text = io.StringIO()
     sheet = csv.writer(text)
@@ -125,16 +124,21 @@ def _as_text(value: str) -> str:
 def _written_answers(marks: Marks) -> str:
     """Question by question, since that is the fair way to mark them."""
     sections: dict[tuple[str, int], list[str]] = {}
-    for student, marked in ((student, marked) for student, results in marks.items() for marked in results):
-        for question in marked.assignment.written if marked.assignment else []:
-            key = (marked.assignment.name if marked.assignment else "", question.number)
-            heading = (
-                f"{_RULE}\n{key[0]}\n{question.prompt.source}\n\nModel answer: {question.rubric}\n{_RULE}"
-            )
+    for student, marked in _rows(marks):
+        if not marked.assignment:
+            continue
+        name = marked.assignment.name
+        for question in marked.assignment.written:
+            heading = f"{_RULE}\n{name}\n{question.prompt.source}\n\nModel answer: {question.rubric}\n{_RULE}"
+            section = sections.setdefault((name, question.number), [heading])
             answer = marked.written.get(question.number) or "(no answer)"
             indented = "".join(f"\n    {line}" for line in answer.splitlines())
-            sections.setdefault(key, [heading]).append(f"{student}   [   /{question.points:g} ]{indented}")
+            section.append(f"{student}   [   /{question.points:g} ]{indented}")
     return "\n\n".join(text for key in sorted(sections) for text in sections[key]) + "\n"
+
+
+def _rows(marks: Marks) -> list[tuple[str, Marked]]:
+    return [(student, marked) for student, results in marks.items() for marked in results]
 
 
 def _write(path: Path, text: str) -> None:

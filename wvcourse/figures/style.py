@@ -38,9 +38,9 @@ def use_style() -> None:
     )
 
 
-def panels(n: int, title: str = "", size: tuple[float, float] = (10, 4.2), **options: Any) -> list[Axes]:
+def panels(n: int, title: str = "", size: tuple[float, float] = (10, 4.2)) -> list[Axes]:
     """`n` axes side by side, under one title."""
-    figure, axes = plt.subplots(1, n, figsize=size, squeeze=False, **options)
+    figure, axes = plt.subplots(1, n, figsize=size, squeeze=False)
     if title:
         figure.suptitle(title, parse_math=False)
     return list(axes[0])
@@ -64,8 +64,8 @@ def box(ax: Axes, x: float, y: float, text: str, colour: str = GREY, maths: bool
     return ax.text(x, y, text, ha="center", va="center", bbox=frame, zorder=3, parse_math=maths, **font)
 
 
-def connect(ax: Axes, source: Any, target: Any, colour: str = GREY) -> None:
+def connect(ax: Axes, source: Any, target: Any) -> None:
     """An arrow from the edge of one `box` to the edge of another."""
     ends = {"patchA": source.get_bbox_patch(), "patchB": target.get_bbox_patch(), "shrinkA": 2, "shrinkB": 2}
-    arrow = {"arrowstyle": "-|>", "color": colour, "linewidth": 1.5, **ends}
+    arrow = {"arrowstyle": "-|>", "color": GREY, "linewidth": 1.5, **ends}
     ax.annotate("", target.get_position(), source.get_position(), arrowprops=arrow, zorder=4)

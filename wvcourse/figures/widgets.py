@@ -69,8 +69,8 @@ class Explorer(widgets.VBox):
 
 def _control(name: str, kind: Any, default: Any) -> widgets.ValueWidget:
     if isinstance(kind, str):
-        size = {"width": "32em" if len(kind) > 20 or "\n" in kind else "16em"}
         many_lines = "\n" in kind
+        size = {"width": "32em" if many_lines or len(kind) > 20 else "16em"}
         control = (
             widgets.Textarea(kind, rows=5, layout=size) if many_lines else widgets.Text(kind, layout=size)
         )
